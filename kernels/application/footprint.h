@@ -53,7 +53,7 @@ INLINE window chroma_window(const int placing, vint first, const int tap, int si
     const vfloat position = 0.5f * CONVERT(float, first) + (0.5f * tap - 0.25f * (placing == BETWEEN_PAIRS));
     const vfloat place = limit(position, 0, size - 1) - CONVERT(float, taps.first);
     UNROLLED_UP_TO (i, samples_needed(placing), 4)
-        taps.weights[i] = GREATER(1 - as_vfloat(as_vuint(place - i) & 0x7fffffffu), (vfloat)0);
+        taps.weights[i] = GREATER(1 - absolute(place - i), (vfloat)0);
     return taps;
 }
 

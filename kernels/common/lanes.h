@@ -67,6 +67,12 @@ INLINE vint limit_int(vint value, int low, int high)
     return LESSER(value, (vint)high);
 }
 
+/* A GPU takes fabs() for nothing, but PoCL's is a call. */
+INLINE vfloat absolute(vfloat value)
+{
+    return GPU ? fabs(value) : as_vfloat(as_vuint(value) & 0x7fffffffu);
+}
+
 /* Of a normal number. NVIDIA's is right to the last bit but one, and has no guards for tiny values. */
 INLINE vfloat reciprocal_of(vfloat value)
 {

@@ -57,6 +57,24 @@ INLINE void write_units(global uchar *at, const int size, const int count, const
     }
 }
 
+INLINE void write_first_units(global uchar *at, const int size, const int count, const vuint *units,
+                              int wanted)
+{
+    vuint indexable[MOST_VECTORS];
+    UNROLLED_FOR (i, count)
+        indexable[i] = units[i];
+#pragma unroll 1
+    for (int i = 0; i < wanted; i++)
+        UNROLLED_FOR (byte, size)
+            at[i * size + byte] = LANE(uint, indexable, i) >> 8 * byte;
+}
+
+INLINE void write_first_bytes(global uchar *at, const int step, const int count, const uint *words, int bytes)
+{
+    for (int i = 0; i < bytes; i++)
+        at[i] = ((const uchar *)words)[i];
+}
+
 /* mul_hi(), as the one instruction that the compiler does not always find. */
 INLINE ushort16 high_product(ushort16 a, ushort16 b)
 {

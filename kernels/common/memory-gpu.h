@@ -131,10 +131,8 @@ INLINE void read_units(const global uchar *at, const int size, const int count, 
     }
 }
 
-INLINE void write_units(global uchar *at, const int size, const int count, const int alignment,
-                        const vuint *units)
+INLINE void pack_units(const int size, const int count, const vuint *units, uint *words)
 {
-    uint words[MOST_VECTORS * LANES];
     UNROLLED_FOR (i, count * LANES) {
         const int word = i * size / 4, skipped = i * size % 4;
         const uint unit = LANE(uint, *units, i);
@@ -142,7 +140,38 @@ INLINE void write_units(global uchar *at, const int size, const int count, const
         if (skipped + size > 4)
             words[word + 1] = unit >> (32 - 8 * skipped);
     }
+}
+
+INLINE void write_units(global uchar *at, const int size, const int count, const int alignment,
+                        const vuint *units)
+{
+    uint words[MOST_VECTORS * LANES];
+    pack_units(size, count, units, words);
     write_words(at, size * count * LANES, alignment, words);
+}
+
+/* The bytes move down to be stored, `step` at a time. An index would put the words in memory instead of
+ * registers, at a cost to the items that never come here too. */
+INLINE void write_first_bytes(global uchar *at, const int step, const int count, const uint *words, int bytes)
+{
+    uint rest[MOST_VECTORS * LANES];
+    UNROLLED_FOR (i, count)
+        rest[i] = words[i];
+#pragma unroll 1
+    for (int done = 0; done < bytes; done += step) {
+        UNROLLED_FOR (byte, step)
+            at[done + byte] = rest[0] >> 8 * byte;
+        UNROLLED_FOR (i, count)
+            rest[i] = bytes_from(rest[i], i + 1 < count ? rest[i + 1] : 0, step);
+    }
+}
+
+INLINE void write_first_units(global uchar *at, const int size, const int count, const vuint *units,
+                              int wanted)
+{
+    uint words[MOST_VECTORS * LANES];
+    pack_units(size, count, units, words);
+    write_first_bytes(at, size, (size * count * LANES + 3) / 4, words, wanted * size);
 }
 
 INLINE void gather_words(const global uchar *base, vint offsets, const int bytes, const int alignment,

@@ -2,9 +2,11 @@
  * `alignment` is what the address is known to be a multiple of. Reads may pass the end of what was asked for,
  * into the slack that ends every buffer; writes never do.
  *
- *   read_units    `count` vectors of consecutive units, zero-extended
- *   write_units   the reverse; a unit must have no bits beyond its size
- *   gather_words  for each lane, the words that hold `bytes` bytes from its own offset */
+ *   read_units         `count` vectors of consecutive units, zero-extended
+ *   write_units        the reverse; a unit must have no bits beyond its size
+ *   write_first_units  the same for only the first few, slowly
+ *   write_first_bytes  the first few bytes of `count` words, slowly
+ *   gather_words       for each lane, the words that hold `bytes` bytes from its own offset */
 #include "common/lanes.h"
 
 #define MOST_VECTORS 4
@@ -46,15 +48,8 @@ INLINE void stream_ahead(const global uchar *at, const int bytes)
 INLINE void write_some_units(global uchar *at, const int size, const int count, const int alignment,
                              const vuint *units, int wanted)
 {
-    if (wanted >= count * LANES) {
+    if (wanted >= count * LANES)
         write_units(at, size, count, alignment, units);
-        return;
-    }
-    vuint indexable[MOST_VECTORS];
-    UNROLLED_FOR (i, count)
-        indexable[i] = units[i];
-#pragma unroll 1
-    for (int i = 0; i < wanted; i++)
-        UNROLLED_FOR (byte, size)
-            at[i * size + byte] = LANE(uint, indexable, i) >> 8 * byte;
+    else
+        write_first_units(at, size, count, units, wanted);
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 INLINE coordinates nowhere_if_far(coordinates at, vfloat value)
 {
-    const vint near = as_vfloat(as_vuint(value) & 0x7fffffffu) <= FARTHEST;
+    const vint near = absolute(value) <= FARTHEST;
     at.whole = near ? at.whole : (vint)NOWHERE;
     return at;
 }

@@ -2,7 +2,6 @@
  *
  *   COLOR_CHANNELS  a bit for each channel that counts in the distance; 0 treats every sample on its own */
 #include "common/image.h"
-#include "filter/absolute.h"
 
 #define CHANNELS (COLOR_CHANNELS ? CHANNELS_OF(src) : 1)
 

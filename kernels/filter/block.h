@@ -1,25 +1,10 @@
 /* Stores the results of a block: a run in each of ROWS rows. Only a block that leaves the image pays for
- * checks, and in code that is not unrolled. */
+ * checks. */
 #include "common/image.h"
 
 INLINE bool block_is_inside(const image im, int x, int y, const int lanes)
 {
     return x + lanes <= row_samples(im) && y + ROWS <= im.height;
-}
-
-/* Each sample is at the start of a lane of `lane_bytes`. */
-INLINE void store_part_of_block(const image im, int x, int y, const int lanes, const int lane_bytes,
-                                const uchar *block)
-{
-    const int rows = LESSER(ROWS, im.height - y), samples = LESSER(lanes, row_samples(im) - x);
-#pragma unroll 1
-    for (int r = 0; r < rows; r++) {
-        global uchar *at = pixel_address(as_samples(im), x, y + r);
-#pragma unroll 1
-        for (int i = 0; i < samples; i++)
-            UNROLLED_FOR (byte, sample_bytes(im))
-                at[i * sample_bytes(im) + byte] = block[(r * lanes + i) * lane_bytes + byte];
-    }
 }
 
 #if GPU
@@ -32,10 +17,10 @@ INLINE void store_block_words(const image im, int x, int y, const uint *words)
             write_words(pixel_address(as_samples(im), x, y + r), bytes, im.alignment, words + r * bytes / 4);
         return;
     }
-    uint indexable[ROWS * LANES];
-    UNROLLED_FOR (i, ROWS * bytes / 4)
-        indexable[i] = words[i];
-    store_part_of_block(im, x, y, LANES, sample_bytes(im), (const uchar *)indexable);
+    UNROLLED_FOR (r, ROWS)
+        write_first_bytes(pixel_address(as_samples(im), x, y + r), sample_bytes(im), bytes / 4,
+                          words + r * bytes / 4,
+                          y + r < im.height ? LESSER(LANES, row_samples(im) - x) * sample_bytes(im) : 0);
 }
 
 /* Each sample is in the low bits of its lane, whatever lies above. */
@@ -53,6 +38,21 @@ INLINE void store_block_bits(const image im, int x, int y, const vuint bits[ROWS
     store_block_words(im, x, y, words);
 }
 #else
+/* Each sample is at the start of a lane of `lane_bytes`. */
+INLINE void store_part_of_block(const image im, int x, int y, const int lanes, const int lane_bytes,
+                                const uchar *block)
+{
+    const int rows = LESSER(ROWS, im.height - y), samples = LESSER(lanes, row_samples(im) - x);
+#pragma unroll 1
+    for (int r = 0; r < rows; r++) {
+        global uchar *at = pixel_address(as_samples(im), x, y + r);
+#pragma unroll 1
+        for (int i = 0; i < samples; i++)
+            UNROLLED_FOR (byte, sample_bytes(im))
+                at[i * sample_bytes(im) + byte] = block[(r * lanes + i) * lane_bytes + byte];
+    }
+}
+
 INLINE void store_block_bits(const image im, int x, int y, const vuint bits[ROWS])
 {
     if (block_is_inside(im, x, y, LANES)) {

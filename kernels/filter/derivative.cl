@@ -1,6 +1,5 @@
 /* Sobel's or Scharr's derivative of X_ORDER and Y_ORDER, alone or combined with its transpose. The weights
  * are known at compile time, since most are 0 or 1. */
-#include "filter/absolute.h"
 #include "filter/block.h"
 #include "filter/keep.h"
 #include "filter/tile.h"

@@ -2,11 +2,6 @@
  * huge arguments, and PoCL's work lane by lane. */
 #include "common/lanes.h"
 
-INLINE vfloat magnitude(vfloat value)
-{
-    return as_vfloat(as_vuint(value) & 0x7fffffffu);
-}
-
 typedef struct {
     vfloat sin, cos;
 } sine_cosine;
@@ -31,7 +26,7 @@ INLINE vfloat angle_from_axis(vfloat off_axis, vfloat along)
 {
     const float terms[] = {1.0f,           -0.333330367f, 0.19991872f,   -0.141977978f, 0.106183706f,
                            -0.0745685481f, 0.0421376235f, -0.015731249f, 0.00276628348f};
-    const vfloat reach = magnitude(along),
+    const vfloat reach = absolute(along),
                  tangent = LESSER(off_axis, reach) * reciprocal_of(GREATER(off_axis, reach));
     vfloat series = terms[8];
     UNROLLED_FOR (i, 8)

@@ -10,8 +10,7 @@ INLINE void store_bytes(const image out, int x, int y, vuint words)
     if (x + RUN_BYTES <= out.width)
         write_units(at, 4, 1, out.alignment, &words);
     else
-        for (int i = 0; i < out.width - x; i++)
-            at[i] = LANE(uchar, words, i);
+        write_first_bytes(at, 1, LANES, (const uint *)&words, out.width - x);
 }
 
 #ifdef KERNEL_copy
@@ -30,14 +29,25 @@ KERNEL copy(IMAGE_ARG(src), IMAGE_ARG(dst))
 /* Every size of pixel or run divides it. */
 #define PERIOD 192
 
-KERNEL set(IMAGE_ARG(dst), constant uint *pattern)
+typedef struct {
+    uint words[PERIOD / 4];
+} pattern;
+
+/* Chosen and not indexed, because a GPU serves its arguments one address at a time. */
+INLINE vuint run_at(const pattern *pixels, int x)
+{
+    vuint words = 0;
+    UNROLLED_FOR (phase, PERIOD / RUN_BYTES)
+        if ((uint)x % PERIOD == phase * RUN_BYTES)
+            FOR_EACH_LANE (i)
+                LANE(uint, words, i) = pixels->words[phase * LANES + i];
+    return words;
+}
+
+KERNEL set(IMAGE_ARG(dst), const pattern pixels)
 {
     const image out = IMAGE(dst);
-    FOR_EACH_BLOCK (x, y, RUN_BYTES, 1, out.width, out.height) {
-        vuint words;
-        FOR_EACH_LANE (i)
-            LANE(uint, words, i) = pattern[(uint)x % PERIOD / 4 + i];
-        store_bytes(out, x, y, words);
-    }
+    FOR_EACH_BLOCK (x, y, RUN_BYTES, 1, out.width, out.height)
+        store_bytes(out, x, y, run_at(&pixels, x));
 }
 #endif

@@ -13,11 +13,6 @@ INLINE vfloat rounding_quotient(vfloat a, vfloat b)
 #endif
 }
 
-INLINE vfloat absolute(vfloat value)
-{
-    return as_vfloat(as_vuint(value) & 0x7fffffff);
-}
-
 #if GPU
 #define natural_log log
 #define natural_exp exp

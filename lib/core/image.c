@@ -56,6 +56,17 @@ void climg_encode_sample(ClimgDepth depth, double value, guint8 *bytes)
     memcpy(bytes, &sample, info->bytes);
 }
 
+void climg_encode_units(const ClimgImage *image, const double value[4], guint32 units[4])
+{
+    guint8 pixel[16];
+    for (int c = 0; c < image->channels; c++)
+        climg_encode_sample(image->depth, value[c], pixel + (gsize)c * climg_depth_info(image->depth)->bytes);
+    const gsize bytes = climg_pixel_bytes(image), unit_bytes = bytes <= 4 ? bytes : bytes % 4 ? 2 : 4;
+    memset(units, 0, sizeof(guint32[4]));
+    for (gsize u = 0; u < bytes / unit_bytes; u++)
+        memcpy(&units[u], pixel + u * unit_bytes, unit_bytes);
+}
+
 static bool check_type_and_size(const ClimgImage *image, const char *role, GError **error)
 {
     if ((guint)image->depth >= G_N_ELEMENTS(depths))
@@ -105,6 +116,12 @@ bool climg_check_image(const ClimgImage *image, const char *role, GError **error
            (image->depth < CLIMG_DEPTH_32S ||
             climg_invalid(error, "The %s is %s, which this operation does not take", role,
                           depths[image->depth].name));
+}
+
+bool climg_check_32_bits(const ClimgImage *image, const char *role, GError **error)
+{
+    return climg_check_any_image(image, role, error) &&
+           (image->depth == CLIMG_DEPTH_32S || climg_check_image(image, role, error));
 }
 
 bool climg_check_type(const ClimgImage *image, const char *role, ClimgDepth depth, int channels,
@@ -160,7 +177,7 @@ bool climg_image_alloc(ClimgImage *image, ClimgDevice *device, int width, int he
     *image = (ClimgImage){.width = width, .height = height, .depth = depth, .channels = channels};
     if (!check_type_and_size(image, "image", error))
         return false;
-    image->stride = (climg_row_bytes(image) + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+    image->stride = climg_round_up(climg_row_bytes(image), ROW_ALIGNMENT);
     image->buffer = climg_buffer_new(device, MIN((guint64)image->stride * height, G_MAXSIZE), error);
     return image->buffer;
 }

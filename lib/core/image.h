@@ -19,6 +19,17 @@ typedef union {
     float real;
 } ClimgSample;
 
+/* Of numbers that are not negative. */
+static inline int climg_divide_up(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+static inline int climg_round_up(int value, int step)
+{
+    return climg_divide_up(value, step) * step;
+}
+
 const ClimgDepthInfo *climg_depth_info(ClimgDepth depth);
 int climg_pixel_bytes(const ClimgImage *image);
 int climg_row_bytes(const ClimgImage *image);
@@ -26,9 +37,15 @@ int climg_row_bytes(const ClimgImage *image);
 /* Writes the bytes of the sample nearest to `value`. */
 void climg_encode_sample(ClimgDepth depth, double value, guint8 *bytes);
 
+/* A pixel of up to 16 bytes, with a word for each unit of kernels/common/image.h. */
+void climg_encode_units(const ClimgImage *image, const double value[4], guint32 units[4]);
+
 /* `role` names the image in the message. The second refuses the depths whose values a float cannot hold. */
 bool climg_check_any_image(const ClimgImage *image, const char *role, GError **error);
 bool climg_check_image(const ClimgImage *image, const char *role, GError **error);
+
+/* As climg_check_image(), but for operations that only move samples, and so take 32S too. */
+bool climg_check_32_bits(const ClimgImage *image, const char *role, GError **error);
 
 bool climg_check_type(const ClimgImage *image, const char *role, ClimgDepth depth, int channels,
                       GError **error);

@@ -68,9 +68,8 @@ static cl_int set_arguments(ClimgDevice *device, cl_kernel kernel, const ClimgAr
 static bool enqueue(ClimgDevice *device, const ClimgKernel *kernel, const ClimgLaunch *launch, GError **error)
 {
     const ClimgShape *shape = &launch->shape;
-    const size_t items[] = {(launch->width + shape->tile_width - 1) / shape->tile_width * kernel->group[0],
-                            (launch->height + shape->tile_height - 1) / shape->tile_height *
-                                kernel->group[1]};
+    const size_t items[] = {climg_divide_up(launch->width, shape->tile_width) * kernel->group[0],
+                            climg_divide_up(launch->height, shape->tile_height) * kernel->group[1]};
     ClimgWaitList after = {0};
 
     g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);

@@ -81,3 +81,6 @@ bool climg_wants_gpu_shape(const ClimgImage *image);
 /* For kernels that stream through rows, and for those that read the source at scattered positions. */
 ClimgShape climg_streaming_shape(const ClimgImage *dst);
 ClimgShape climg_gathering_shape(const ClimgImage *dst);
+
+/* For kernels that do little to each pixel of `bytes` bytes. */
+int climg_gpu_lanes_for(int bytes);

@@ -15,6 +15,12 @@ ClimgShape climg_streaming_shape(const ClimgImage *dst)
     return (ClimgShape){lanes, 32, 4, 32 * lanes, 8};
 }
 
+/* As near to one 16-byte access as the pixel allows. */
+int climg_gpu_lanes_for(int bytes)
+{
+    return bytes == 1 ? 16 : bytes == 2 ? 8 : bytes <= 4 ? 4 : bytes <= 8 ? 2 : 1;
+}
+
 /* A compact footprint touches few cache lines of the source, however it is turned. */
 ClimgShape climg_gathering_shape(const ClimgImage *dst)
 {

@@ -65,8 +65,8 @@ bool climg_canny(const ClimgImage *src, const ClimgImage *dst, const ClimgCannyP
     if (!climg_take_params(&p, params, error) || !check(src, dst, &p, error))
         return false;
 
-    const int columns = (src->width + BLOCK_SIDE - 1) / BLOCK_SIDE;
-    const int rows = (src->height + BLOCK_SIDE - 1) / BLOCK_SIDE;
+    const int columns = climg_divide_up(src->width, BLOCK_SIDE);
+    const int rows = climg_divide_up(src->height, BLOCK_SIDE);
     g_auto(ClimgImage) blocks = {0};
     g_auto(ClimgImage) forest = {0};
     return climg_scratch_image(&blocks, src, columns, rows, CLIMG_DEPTH_64S, 4, error) &&

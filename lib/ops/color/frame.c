@@ -65,7 +65,7 @@ bool climg_frame_planes(const ClimgFrame *frame, const char *role, ClimgImage pl
             continue;
         }
         const ClimgGrid grid = climg_plane_grid(frame, i);
-        const int width = (first->width + grid.step[0] - 1) / grid.step[0];
+        const int width = climg_divide_up(first->width, grid.step[0]);
         planes[i] = frame->planes[i];
         if (i > 0 && info->in_pairs) {
             planes[i] = *first;
@@ -73,8 +73,7 @@ bool climg_frame_planes(const ClimgFrame *frame, const char *role, ClimgImage pl
             planes[i].channels = 4;
         }
         if (!climg_check_type(&planes[i], role, first->depth, info->channels[i], error) ||
-            !climg_check_size(&planes[i], role, width, (first->height + grid.step[1] - 1) / grid.step[1],
-                              error)) {
+            !climg_check_size(&planes[i], role, width, climg_divide_up(first->height, grid.step[1]), error)) {
             g_prefix_error(error, "Plane %d: ", i);
             return false;
         }

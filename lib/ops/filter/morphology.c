@@ -151,7 +151,7 @@ static bool grow_rectangles(const ClimgImage *src, const gint32 covered[2], cons
         step[axis] = covered[axis];
         grown[axis] = MIN(step[axis] * points, window->size[axis]);
         last[axis] = grown[axis] - step[axis];
-        points /= (grown[axis] + step[axis] - 1) / step[axis];
+        points /= climg_divide_up(grown[axis], step[axis]);
     }
     g_auto(ClimgImage) partial = {0};
     const ClimgImage *dst = choose_target(&partial, window, grown, error);

@@ -17,11 +17,6 @@ typedef struct {
     gint32 x, y, rule, padding;
 } Surroundings;
 
-static int round_up(int value, int step)
-{
-    return (value + step - 1) / step * step;
-}
-
 static void append_defines(ClimgDefine *list, const ClimgDefine *more)
 {
     while (list->name)
@@ -104,9 +99,9 @@ bool climg_roomy_image(ClimgImage *image, const ClimgImage *like, const gint32 e
 {
     /* Room comes in steps, so that the buffer is recycled while a filter's size changes. An odd number of
      * cache lines in a row spreads a column over the cache. */
-    const int row_bytes = (like->width + round_up(extra[0] + 1, ROOM_STEP)) * climg_pixel_bytes(like);
-    const int rows = like->height + round_up(extra[1] + MOST_PADDED_ROWS, ROOM_STEP);
-    *image = (ClimgImage){.stride = round_up(row_bytes, 64) | 64,
+    const int row_bytes = (like->width + climg_round_up(extra[0] + 1, ROOM_STEP)) * climg_pixel_bytes(like);
+    const int rows = like->height + climg_round_up(extra[1] + MOST_PADDED_ROWS, ROOM_STEP);
+    *image = (ClimgImage){.stride = climg_round_up(row_bytes, 64) | 64,
                           .width = like->width + extra[0],
                           .height = like->height + extra[1],
                           .depth = like->depth,
@@ -152,7 +147,7 @@ void climg_lengthen_strips(GByteArray *strips, guint bytes)
 /* For strips that outgrow a table. The kernel takes them as bytes. */
 static bool upload(ClimgImage *image, const ClimgImage *beside, GByteArray *strips, GError **error)
 {
-    climg_lengthen_strips(strips, round_up((int)strips->len, UPLOAD_ROW));
+    climg_lengthen_strips(strips, climg_round_up((int)strips->len, UPLOAD_ROW));
     return climg_scratch_image(image, beside, UPLOAD_ROW, (int)(strips->len / UPLOAD_ROW), CLIMG_DEPTH_8U, 1,
                                error) &&
            climg_image_write(image, strips->data, UPLOAD_ROW, error);

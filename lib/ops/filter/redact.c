@@ -91,7 +91,7 @@ static bool paint(const Images *images, const Batch *batch, bool is_first, GErro
         climg_wants_gpu_shape(images->dst) ? (ClimgShape){4, 16, 8, 64, 32} : (ClimgShape){16, 1, 1, 512, 32};
     gint32 ends[3] = {0};
     for (int plane = 0, tiles = 0; plane < 3; plane++) {
-        tiles += plane < images->planes ? (images->dst[plane].height - 1) / shape.tile_height + 1 : 0;
+        tiles += plane < images->planes ? climg_divide_up(images->dst[plane].height, shape.tile_height) : 0;
         ends[plane] = tiles * shape.tile_height;
     }
     const gint32 chroma_rows[2] = {ends[0], ends[1]};

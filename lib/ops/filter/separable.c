@@ -84,8 +84,7 @@ bool climg_filter_directly(const ClimgImage *src, const ClimgImage *dst, const C
         return attempt == CLIMG_QUEUED;
 
     const int radius = safe_radius(src, filter), step = filter->halves ? 2 : 1;
-    const gint32 lead[2] = {radius ? LEAD_STEP
-                                   : (filter->across.anchor + LEAD_STEP - 1) / LEAD_STEP * LEAD_STEP,
+    const gint32 lead[2] = {radius ? LEAD_STEP : climg_round_up(filter->across.anchor, LEAD_STEP),
                             radius ? radius : filter->down.anchor};
     Weights weights = {0};
     const gint32 taps[2] = {place(weights.across, &filter->across, lead[0]),

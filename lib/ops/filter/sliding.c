@@ -41,7 +41,7 @@ static bool slide(const ClimgImage *src, const ClimgImage *dst, const ClimgSerie
     waves.height = segment_rows + series->count;
     return (series->harmonics == 0 || make_waves(&waves, series->period, error)) &&
            climg_launch(&(ClimgLaunch){&climg_sliding_cl, "slide", shape, src->width * src->channels,
-                                       (src->height + segment_rows - 1) / segment_rows,
+                                       climg_divide_up(src->height, segment_rows),
                                        CLIMG_DEFINES({"HARMONICS", series->harmonics}, {"PRECISE", precise}),
                                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst),
                                                   CLIMG_READS("waves", &waves), CLIMG_VALUE(filter),

@@ -1,20 +1,8 @@
 #include "core/params.h"
 #include "ops/geometry/raw.h"
 #include <climg/border.h>
-#include <string.h>
 
 extern const ClimgSource climg_copy_with_border_cl;
-
-/* The pixel, with a word for each unit of kernels/common/image.h. */
-static void encode_units(const ClimgImage *image, const double value[4], guint32 units[4])
-{
-    guint8 pixel[16];
-    for (int c = 0; c < image->channels; c++)
-        climg_encode_sample(image->depth, value[c], pixel + (gsize)c * climg_depth_info(image->depth)->bytes);
-    const gsize bytes = climg_pixel_bytes(image), unit_bytes = bytes <= 4 ? bytes : bytes % 4 ? 2 : 4;
-    for (gsize u = 0; u < bytes / unit_bytes; u++)
-        memcpy(&units[u], pixel + u * unit_bytes, unit_bytes);
-}
 
 bool climg_copy_with_border(const ClimgImage *src, const ClimgImage *dst, int left, int top,
                             const ClimgBorderParams *params, GError **error)
@@ -28,8 +16,8 @@ bool climg_copy_with_border(const ClimgImage *src, const ClimgImage *dst, int le
                              src->width, src->height, dst->width, dst->height, left, top);
 
     const gint32 corner[2] = {left, top}, rule = (gint32)wanted.border;
-    guint32 fill[4] = {0};
-    encode_units(src, wanted.border_value, fill);
+    guint32 fill[4];
+    climg_encode_units(src, wanted.border_value, fill);
     const ClimgImage from = climg_raw_view(src), to = climg_raw_view(dst);
     const ClimgShape shape = climg_raw_shape(&to);
     const bool whole_runs = climg_wants_gpu_shape(dst) && left % shape.lanes == 0;

@@ -32,8 +32,7 @@ static ClimgShape transposing_shape(const ClimgImage *dst)
     const int bytes = climg_pixel_bytes(dst);
     if (!climg_wants_gpu_shape(dst))
         return (ClimgShape){8, 1, 1, 256, 128};
-    const int lanes = bytes <= 2 ? 8 : 4;
-    return (ClimgShape){lanes, 8, 16, 8 * lanes, 16 * lanes};
+    return bytes <= 2 ? (ClimgShape){8, 8, 16, 64, 128} : (ClimgShape){4, 16, 16, 64, 64};
 }
 
 static bool transpose(const ClimgImage *src, const ClimgImage *dst, GError **error)

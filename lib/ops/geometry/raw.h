@@ -6,9 +6,7 @@
 /* As climg_check_same_type(), but 32S is taken too. */
 static inline bool climg_check_movable(const ClimgImage *src, const ClimgImage *dst, GError **error)
 {
-    if (!src || src->depth != CLIMG_DEPTH_32S)
-        return climg_check_same_type(src, dst, error);
-    return climg_check_any_image(src, "source", error) &&
+    return climg_check_32_bits(src, "source", error) &&
            climg_check_type(dst, "destination", src->depth, src->channels, error);
 }
 
@@ -23,11 +21,11 @@ static inline ClimgImage climg_raw_view(const ClimgImage *image)
     return view;
 }
 
-/* For streaming through rows. A GPU's run is a multiple of 16 bytes. */
+/* For streaming through rows. */
 static inline ClimgShape climg_raw_shape(const ClimgImage *raw)
 {
     if (!climg_wants_gpu_shape(raw))
         return (ClimgShape){16, 1, 1, 4096, 16};
-    const int lanes = 16 / climg_depth_info(raw->depth)->bytes;
+    const int lanes = climg_gpu_lanes_for(climg_pixel_bytes(raw));
     return (ClimgShape){lanes, 32, 4, 32 * lanes, 4};
 }

@@ -46,8 +46,8 @@ bool climg_subsample_map(const ClimgImage *map, const ClimgImage *plane_map, con
     const gint32 step[2] = {grid->step[0], grid->step[1]};
     const float origin[2] = {(float)grid->origin[0], (float)grid->origin[1]};
     return climg_check_type(map, "map", CLIMG_DEPTH_32F, 2, error) &&
-           check_map(plane_map, "plane's map", 2, (map->width + step[0] - 1) / step[0],
-                     (map->height + step[1] - 1) / step[1], error) &&
+           check_map(plane_map, "plane's map", 2, climg_divide_up(map->width, step[0]),
+                     climg_divide_up(map->height, step[1]), error) &&
            climg_launch(&(ClimgLaunch){&climg_subsample_map_cl, "subsample_map",
                                        climg_gathering_shape(plane_map), plane_map->width, plane_map->height,
                                        NULL,

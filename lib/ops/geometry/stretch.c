@@ -32,11 +32,6 @@ bool climg_can_stretch(const ClimgImage *dst, const ClimgStretch *stretch)
     return most_taps(stretch) <= (climg_wants_gpu_shape(dst) ? GPU_MOST_TAPS : CPU_MOST_TAPS);
 }
 
-static int divide_up(int value, int divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
-
 /* The outputs, up to `most`, whose first taps lie within `room` source pixels. */
 static int strip_width(int room, double scale, int most)
 {
@@ -56,8 +51,8 @@ static bool stretch_bands(const ClimgImage *src, const ClimgImage *dst, const Cl
         CLIMG_DEFINES({"TAPS", unrolls ? taps : 0}, {"INTERPOLATION", stretch->interpolation},
                       {"MOST_SAMPLES", CPU_MOST_SAMPLES}, {"MOST_ENTRIES", CPU_MOST_ENTRIES});
     return climg_launch(
-        &(ClimgLaunch){stretch->source, "stretch_bands", shape, divide_up(dst->width, strip), dst->height,
-                       defines,
+        &(ClimgLaunch){stretch->source, "stretch_bands", shape, climg_divide_up(dst->width, strip),
+                       dst->height, defines,
                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst), stretch->across.arg,
                                   stretch->down.arg, CLIMG_VALUE(strip))},
         error);
@@ -67,7 +62,7 @@ static bool stretch_bands(const ClimgImage *src, const ClimgImage *dst, const Cl
 static int round_count(int count)
 {
     const int step = count <= 6 ? 1 : 1 << (g_bit_storage(count - 1) - 2);
-    return divide_up(count, step) * step;
+    return climg_round_up(count, step);
 }
 
 static bool stretch_tiles(const ClimgImage *src, const ClimgImage *dst, const ClimgStretch *stretch,
@@ -76,7 +71,7 @@ static bool stretch_tiles(const ClimgImage *src, const ClimgImage *dst, const Cl
     const int taps = round_count(stretch->across.taps);
     const double rounding_slack = 1e-9;
     const int band_span = (int)ceil((GPU_BAND - 1) * stretch->down.scale - rounding_slack);
-    const int pairs = round_count(divide_up(band_span + stretch->down.taps, 2));
+    const int pairs = round_count(climg_divide_up(band_span + stretch->down.taps, 2));
     /* Less the gaps, and the whole blocks that a band starts and ends with. */
     const int pixels = GPU_MOST_SAMPLES * 8 / 9 / src->channels - 2 * GPU_BAND;
     /* Finding many taps takes many rows to pay for. */
@@ -90,8 +85,8 @@ static bool stretch_tiles(const ClimgImage *src, const ClimgImage *dst, const Cl
         {"TAPS", taps}, {"PAIRS", pairs}, {"INTERPOLATION", stretch->interpolation},
         {"MOST_SAMPLES", GPU_MOST_SAMPLES}, {"MOST_PAIRS", GPU_MOST_PAIRS}, {"MOST_STRIP", GPU_MOST_STRIP});
     return climg_launch(&(ClimgLaunch){stretch->source, "stretch_tiles", shape,
-                                       divide_up(dst->width, tile[0]), divide_up(dst->height, tile[1]),
-                                       defines,
+                                       climg_divide_up(dst->width, tile[0]),
+                                       climg_divide_up(dst->height, tile[1]), defines,
                                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst),
                                                   stretch->across.arg, stretch->down.arg, CLIMG_VALUE(tile))},
                         error);

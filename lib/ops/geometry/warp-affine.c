@@ -75,8 +75,7 @@ static int plan_patch(const ClimgMatrix *to_source, Tiling tiling, int taps, int
         !patch_axis(to_source->m[1], tiling.shape, taps, &axes[1]))
         return 0;
     const int most_skew = 15;
-    const int chunks =
-        (most_skew + axes[0].pixels * pixel_bytes + tiling.chunk_bytes - 1) / tiling.chunk_bytes | 1;
+    const int chunks = climg_divide_up(most_skew + axes[0].pixels * pixel_bytes, tiling.chunk_bytes) | 1;
     return chunks * tiling.chunk_bytes * axes[1].pixels <= tiling.bytes ? chunks : 0;
 }
 

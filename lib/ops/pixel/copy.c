@@ -20,7 +20,7 @@ static ClimgImage as_bytes(const ClimgImage *image)
 
 static ClimgShape byte_shape(const ClimgImage *dst)
 {
-    return climg_wants_gpu_shape(dst) ? (ClimgShape){4, 32, 4, 512, 8} : (ClimgShape){16, 1, 1, 16384, 16};
+    return climg_wants_gpu_shape(dst) ? (ClimgShape){4, 64, 2, 1024, 4} : (ClimgShape){16, 1, 1, 16384, 16};
 }
 
 bool climg_copy(const ClimgImage *src, const ClimgImage *dst, GError **error)
@@ -43,7 +43,7 @@ bool climg_set(const ClimgImage *dst, const double value[4], GError **error)
         climg_encode_sample(dst->depth, value[i % dst->channels], pattern + i * sample_bytes);
     const ClimgImage to = as_bytes(dst);
     return climg_launch(&(ClimgLaunch){&climg_copy_cl, "set", byte_shape(dst), to.width, to.height, NULL,
-                                       CLIMG_ARGS(CLIMG_WRITES("dst", &to), CLIMG_TABLE(pattern))},
+                                       CLIMG_ARGS(CLIMG_WRITES("dst", &to), CLIMG_VALUE(pattern))},
                         error);
 }
 
@@ -72,11 +72,8 @@ bool climg_set_masked(const ClimgImage *mask, const ClimgImage *dst, const doubl
 {
     if (!climg_check_32_bits(dst, "destination", error))
         return false;
-    /* Only a pixel of three 16-bit samples has units that do not fill its words. */
-    const int spacing = climg_pixel_bytes(dst) == 6 ? 4 : climg_depth_info(dst->depth)->bytes;
-    guint32 pixel[4] = {0};
-    for (int c = 0; c < dst->channels; c++)
-        climg_encode_sample(dst->depth, value[c], (guint8 *)pixel + c * spacing);
+    guint32 pixel[4];
+    climg_encode_units(dst, value, pixel);
     return write_masked(NULL, pixel, mask, dst, error);
 }
 

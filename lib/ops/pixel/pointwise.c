@@ -1,11 +1,5 @@
 #include "ops/pixel/pointwise.h"
 
-bool climg_check_32_bits(const ClimgImage *image, const char *role, GError **error)
-{
-    return climg_check_any_image(image, role, error) &&
-           (image->depth == CLIMG_DEPTH_32S || climg_check_image(image, role, error));
-}
-
 bool climg_check_mask(const ClimgImage *mask, const ClimgImage *dst, GError **error)
 {
     return climg_check_type(mask, "mask", CLIMG_DEPTH_8U, 1, error) &&
@@ -20,13 +14,12 @@ ClimgImage climg_as_samples(const ClimgImage *image)
     return samples;
 }
 
-/* On a GPU, a run is as near to one 16-byte access as the pixel allows. */
 ClimgShape climg_pointwise_shape(const ClimgImage *dst, int bytes, int *rows)
 {
     *rows = 1;
     if (!climg_wants_gpu_shape(dst))
         return (ClimgShape){16, 1, 1, 12288, 16};
-    const int lanes = bytes == 1 ? 16 : bytes == 2 ? 8 : bytes <= 4 ? 4 : bytes <= 8 ? 2 : 1;
+    const int lanes = climg_gpu_lanes_for(bytes);
     *rows = 2;
     return (ClimgShape){lanes, 32, 4, 32 * lanes, 4 * *rows};
 }

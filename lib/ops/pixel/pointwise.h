@@ -22,9 +22,6 @@ typedef struct {
 
 bool climg_pointwise(const ClimgPointwise *job, GError **error);
 
-/* As climg_check_image(), but for operations that only move samples, and so take 32S too. */
-bool climg_check_32_bits(const ClimgImage *image, const char *role, GError **error);
-
 /* `mask` is 8UC1, of the size of `dst`. */
 bool climg_check_mask(const ClimgImage *mask, const ClimgImage *dst, GError **error);
 

@@ -56,7 +56,7 @@ static bool run(const Job *job, GError **error)
     const ClimgShape by_row = gpu ? (ClimgShape){4, row_items, 1, 1, 1} : (ClimgShape){16, 1, 1, 1, 1};
 
     g_auto(ClimgImage) carries = {0};
-    const int bands = climg_tiles_in(dst->height, band);
+    const int bands = climg_divide_up(dst->height, band);
     if (!climg_scratch_image(&carries, src, src->width, bands, dst->depth, src->channels, error))
         return false;
     const ClimgArg *all =

@@ -137,9 +137,9 @@ static bool launch(ClimgMeasurement *self, const ClimgImage *src, const ClimgIma
         {"SQUARES", !!(self->wanted & NEED_SQUARES)}, {"EXTREMES", !!(self->wanted & NEED_EXTREMES)});
 
     const int samples = src->width * src->channels, record_words = sizeof(Record) / sizeof(gint64);
-    return climg_scratch_image(&self->records, src, climg_tiles_in(samples, shape.tile_width) * record_words,
-                               climg_tiles_in(src->height, shape.tile_height), CLIMG_DEPTH_64S, src->channels,
-                               error) &&
+    return climg_scratch_image(&self->records, src, climg_divide_up(samples, shape.tile_width) * record_words,
+                               climg_divide_up(src->height, shape.tile_height), CLIMG_DEPTH_64S,
+                               src->channels, error) &&
            climg_launch(
                &(ClimgLaunch){&climg_measure_cl, "measure", shape, samples, src->height, defines,
                               CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_READS("other", other ? other : src),

@@ -13,8 +13,3 @@ static inline int climg_samples_per_load(const ClimgImage *image)
 {
     return (image->channels == 3 ? 12 : 16) / climg_depth_info(image->depth)->bytes;
 }
-
-static inline int climg_tiles_in(int length, int tile_length)
-{
-    return (length + tile_length - 1) / tile_length;
-}
