@@ -86,5 +86,20 @@ benchmark(
   timeout: 900,
 )
 
+benchmark(
+  'proportion',
+  executable(
+    'proportion',
+    'benchmarks/proportion.c',
+    dependencies: element_dependencies,
+    include_directories: 'elements',
+    link_with: support,
+    export_dynamic: true,
+  ),
+  env: test_environment,
+  depends: plugin,
+  timeout: 3600,
+)
+
 subdir('api')
 subdir('fuzz')

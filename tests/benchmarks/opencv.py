@@ -57,7 +57,7 @@ def falls_back(work: Work, call: Call) -> bool:
 
 
 def on_opencl(work: Work, cleanup: ExitStack) -> dict[str, Contestant]:
-    if not work.operation.opencv or not cv2.ocl.useOpenCL():
+    if not (work.operation.opencv and work.operation.opencv_takes_umats and cv2.ocl.useOpenCL()):
         return {}
     calls, result = ring(work, cv2.UMat)
     note = FALLS_BACK if falls_back(work, calls[0]) else ""

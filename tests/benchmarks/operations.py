@@ -46,6 +46,7 @@ class Operation:
     output_dtype: type[np.generic] | None = None
     # The result is what `ours` and `opencv` return, and `part` is relative to it. It counts as one row.
     returns_numbers: bool = False
+    opencv_takes_umats: bool = True
     npp: Npp | None = None
     # Timing contestants from another CUDA library, by its name.
     cuda: Callable[["Work", ExitStack], dict[str, Any]] | None = None

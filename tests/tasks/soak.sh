@@ -3,7 +3,7 @@
 set -euo pipefail
 tasks=$(dirname "$(realpath "$0")")
 root=$(realpath "$tasks/../..")
-parts=(streams sanitizers threads oclgrind fuzz versions)
+parts=(streams proportion sanitizers threads oclgrind fuzz versions)
 filter=${2:-}
 status=0
 export CK_DEFAULT_TIMEOUT=7200 G_SLICE=always-malloc
@@ -49,6 +49,10 @@ build_in() {
 
 streams() {
   CLIMG_SOAK=1 run_suites "$CLIMG_BUILD" whole-frames churn footprint faults filter-endurance
+}
+
+proportion() {
+  in_tree "$CLIMG_BUILD" env ${filter:+"CK_RUN_CASE=$filter"} "$CLIMG_BUILD/tests/proportion"
 }
 
 sanitizers() {

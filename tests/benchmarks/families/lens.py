@@ -1,5 +1,6 @@
 """Lens correction, lens maps and panorama maps. To correct a lens, the peers remap by a map made beforehand."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -76,12 +77,14 @@ def making_maps(ours: Any, opencv: Any, columns: int, rows: int) -> Operation:
 
 
 def lens_map(lens: str, width: int, height: int) -> Operation:
-    return making_maps(
+    """OpenCV has no OpenCL code for these, and its fisheye code would move both UMats to the host for each row."""
+    operation = making_maps(
         lambda x, y: climg.bind("lens_map", x, y, view(lens, width, height)),
         partial(opencv_maps, lens, width, height),
         width,
         height,
     )
+    return replace(operation, opencv_takes_umats=False)
 
 
 def panorama_map(projection: str, width: int, height: int) -> Operation:

@@ -137,16 +137,11 @@ static void assert_corner_is_right(const Filter *filter, const Picture *input, c
             ck_abort_msg("the far corner is wrong at %d, %d", x, y);
 }
 
-static const char *one_plane_format(const Filter *filter)
-{
-    const char *usual = filter_usual_format(filter);
-    return g_str_equal(usual, "RGBA") ? usual : "GRAY8";
-}
-
 static void run_extreme_frame(const Filter *filter, int width, int height)
 {
     GstVideoInfo in, out;
-    gst_video_info_set_format(&in, gst_video_format_from_string(one_plane_format(filter)), width, height);
+    gst_video_info_set_format(&in, gst_video_format_from_string(filter_one_plane_format(filter)), width,
+                              height);
     g_autoptr(GstCaps) caps = gst_video_info_to_caps(&in);
     g_autoptr(GstBuffer) input = noise_buffer(in.size);
     g_autoptr(Rig) rig = rig_new(filter->description, filter->output);
@@ -167,7 +162,7 @@ static void run_extreme_frame(const Filter *filter, int width, int height)
 GST_START_TEST(extreme_frames_work_in_proportionate_memory)
 {
     const Filter *filter = filter_get(__i__);
-    const int length = g_str_equal(filter->name, "clpyrup") ? CLIMG_MAX_SIDE / 2 : 40000;
+    const int length = filter_longest_strip(filter);
     run_extreme_frame(filter, length, 2);
     run_extreme_frame(filter, 2, length);
     if (is_soaking())

@@ -97,3 +97,13 @@ const char *filter_usual_format(const Filter *filter)
     g_auto(GStrv) formats = filter_formats(filter);
     return g_strv_contains((const char *const *)formats, "RGBA") ? "RGBA" : g_intern_string(formats[0]);
 }
+
+const char *filter_one_plane_format(const Filter *filter)
+{
+    return g_str_equal(filter_usual_format(filter), "RGBA") ? "RGBA" : "GRAY8";
+}
+
+int filter_longest_strip(const Filter *filter)
+{
+    return g_str_equal(filter->name, "clpyrup") ? CLIMG_MAX_SIDE / 2 : 40000;
+}
