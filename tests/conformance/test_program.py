@@ -12,7 +12,8 @@ SHIFT = HEAD + "{ return climg_read(input, position + (int2)(params[0], params[1
 ZOOM = HEAD + "{ return climg_sample(input, convert_float2(position) * params[0] + params[1]); }"
 
 
-def run(rng, source, pixels, layout="RGBA", size=None, **params):
+def run(rng, source, pixels, layout=None, size=None, **params):
+    layout = layout or ("GRAY" if pixels.shape[2] == 1 else "RGBA")
     width, height = size or pixels.shape[1::-1]
     result = Image.blank((height, width, pixels.shape[2]), pixels.dtype, rng)
     program = climg.program_new(source, "mine.cl")
@@ -57,6 +58,10 @@ def test_reading_is_exact_and_follows_the_border(rng, border):
         ("linear", "replicate", "8UC4"),
         ("linear", "constant", "8UC4"),
         ("cubic", "reflect-101", "16UC4"),
+        ("nearest", "replicate", "8UC1"),
+        ("linear", "replicate", "8UC1"),
+        ("linear", "reflect", "8UC1"),
+        ("cubic", "replicate", "16UC1"),
     ],
 )
 def test_sampling_has_centres_on_integers(rng, how, border, type_name):
@@ -73,6 +78,7 @@ def test_sampling_has_centres_on_integers(rng, how, border, type_name):
 def test_positions_that_are_nowhere_give_the_border_color(rng, position):
     got = run(rng, ZOOM, noise(rng, 5, 5, "8UC4"), values=[0, position], border_color=0x04010203)
     assert (got == [1, 2, 3, 4]).all()
+    assert (run(rng, ZOOM, noise(rng, 5, 5, "8UC1"), values=[0, position], border_color=0xFF505050) == 0x50).all()
 
 
 def test_values_build_nothing(rng):

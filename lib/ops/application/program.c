@@ -129,6 +129,7 @@ bool climg_run_program(const ClimgFrame *src, const ClimgFrame *dst, const Climg
                        shape, out->width, out->height,
                        CLIMG_DEFINES({"SOURCES", places(from)}, {"TARGETS", places(to)},
                                      {"HAS_ALPHA", from->has_alpha | to->has_alpha << 1},
+                                     {"SAME_WIDTH", in->width == out->width},
                                      {"INTERPOLATION", p.interpolation}, {"BORDER", p.border}),
                        CLIMG_ARGS(CLIMG_READS("src", in), CLIMG_WRITES("dst", out), CLIMG_VALUE(arg))},
         error);
