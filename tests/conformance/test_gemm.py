@@ -47,6 +47,16 @@ def test_gemm_without_c(rng, shape):
     assert_close(gemm(rng, a, b, None, (rows, columns)), a[..., 0].astype(float) @ b[..., 0])
 
 
+# Large products take another kernel than small ones.
+@pytest.mark.parametrize(("turn_a", "turn_b"), list(itertools.product([False, True], repeat=2)))
+def test_large_transposed_products(rng, turn_a, turn_b):
+    rows, terms, columns = rng.integers(900, 1000, 3)
+    a, b = matrix(rng, rows, terms, "32FC1", turn_a), matrix(rng, terms, columns, "32FC1", turn_b)
+    c, flags = matrix(rng, rows, columns, "32FC1"), turn_a * cv2.GEMM_1_T | turn_b * cv2.GEMM_2_T
+    got = gemm(rng, a, b, c, (rows, columns), beta=0.5, transpose_a=turn_a, transpose_b=turn_b)
+    assert_close(got, cv2.gemm(a, b, 1, c, 0.5, flags=flags))
+
+
 def test_wrong_matrices_are_refused(rng):
     a = matrix(rng, 3, 4, "32FC1")
     with pytest.raises(Error, match="matrix b is 4x3, not 4x4"):

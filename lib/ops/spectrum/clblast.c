@@ -86,6 +86,37 @@ static void forget_kernels(gpointer unused)
     CLBlastClearCache();
 }
 
+/* CLBlast's own choice for a CPU takes three times as long as 16 by 4 sums in each item's registers. MWG and
+ * NWG must be equal, or Debian 12's version gives wrong products. */
+static void tune_for_cpu(cl_device_id id)
+{
+    static const struct {
+        const char *name;
+        size_t value;
+    } parameters[] = {{"GEMMK", 1}, {"KREG", 4},  {"KWG", 1},   {"KWI", 1},  {"MDIMA", 1}, {"MDIMC", 1},
+                      {"MWG", 16},  {"NDIMB", 4}, {"NDIMC", 4}, {"NWG", 16}, {"SA", 0},    {"SB", 0},
+                      {"STRM", 0},  {"STRN", 0},  {"VWM", 8},   {"VWN", 4}};
+    const char *names[G_N_ELEMENTS(parameters)];
+    size_t values[G_N_ELEMENTS(parameters)];
+    for (gsize i = 0; i < G_N_ELEMENTS(parameters); i++) {
+        names[i] = parameters[i].name;
+        values[i] = parameters[i].value;
+    }
+    /* If it refuses them, its own still work. */
+    CLBlastOverrideParameters(id, "Xgemm", CLBlastPrecisionSingle, G_N_ELEMENTS(parameters), names, values);
+}
+
+static void prepare_device(const ClimgImage *dst)
+{
+    ClimgDevice *device = climg_image_device(dst);
+    gsize *prepared = climg_device_data(device, "clblast", sizeof *prepared, forget_kernels);
+    if (g_once_init_enter(prepared)) {
+        if (!climg_wants_gpu_shape(dst))
+            tune_for_cpu(climg_device_cl_id(device));
+        g_once_init_leave(prepared, true);
+    }
+}
+
 bool climg_add_product(const ClimgImage *a, const ClimgImage *b, const ClimgImage *dst,
                        const ClimgGemmParams *params, GError **error)
 {
@@ -100,7 +131,7 @@ bool climg_add_product(const ClimgImage *a, const ClimgImage *b, const ClimgImag
                        layout_of(a),
                        layout_of(b),
                        layout_of(dst)};
-    climg_device_data(climg_image_device(dst), "clblast", 1, forget_kernels);
+    prepare_device(dst);
     return climg_run_native(CLIMG_ARGS(CLIMG_READS("a", a), CLIMG_READS("b", b), CLIMG_WRITES("dst", dst)),
                             enqueue, &product, error);
 }
