@@ -11,6 +11,18 @@ static char *keep_locale(int category, const char *name)
     return NULL;
 }
 #define setlocale keep_locale
+
+/* PoCL 7.1 may read local memory again after a barrier, instead of keeping the value that it read before. */
+static cl_program create_program(cl_context context, const char *text, cl_int *status)
+{
+    const char *texts[] = {"#if defined(__x86_64__) || defined(__aarch64__)\n"
+                           "#define __local volatile __local\n"
+                           "#endif\n",
+                           text};
+    return clCreateProgramWithSource(context, G_N_ELEMENTS(texts), texts, NULL, status);
+}
+#define clCreateProgramWithSource(context, one, text, length, status) create_program(context, *(text), status)
+
 #define VKFFT_BACKEND 3 /* OpenCL */
 #include <vkFFT.h>
 

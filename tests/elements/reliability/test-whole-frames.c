@@ -81,13 +81,26 @@ GST_START_TEST(a_pool_of_two_is_enough)
 }
 GST_END_TEST
 
-static void note_checksum(GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer checksums)
+static guint checksum_of(GstBuffer *buffer, GstCaps *caps)
 {
-    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+    if (!gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw")) {
+        gpointer data;
+        gsize size;
+        gst_buffer_extract_dup(buffer, 0, G_MAXSIZE, &data, &size);
+        g_autoptr(GBytes) bytes = g_bytes_new_take(data, size);
+        return g_bytes_hash(bytes);
+    }
     g_autoptr(Picture) picture = picture_unpack(buffer, caps);
     guint checksum = 0;
     FOR_EACH_SAMPLE (picture, c, x, y)
         checksum = checksum * 31 + *picture_at(picture, c, x, y);
+    return checksum;
+}
+
+static void note_checksum(GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer checksums)
+{
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+    const guint checksum = checksum_of(buffer, caps);
     g_array_append_val(checksums, checksum);
 }
 
@@ -141,7 +154,7 @@ GST_END_TEST
  */
 GST_START_TEST(encoded_frames_arrive_whole)
 {
-    assert_filters_change_nothing(MOVING_SOURCE, "x264enc pass=quant quantizer=0 threads=16 ! avdec_h264");
+    assert_filters_change_nothing(MOVING_SOURCE, "x264enc pass=quant quantizer=0 threads=16");
 }
 GST_END_TEST
 
@@ -167,7 +180,7 @@ static Suite *whole_frames_suite(void)
     for (int i = 0; i < (int)G_N_ELEMENTS(decoders); i++)
         if ((can_encode || g_getenv("CLIMG_H264_CLIP")) && is_installed(decoders[i]))
             tcase_add_loop_test(coded, decoded_frames_arrive_whole, i, i + 1);
-    if (can_encode && is_installed("avdec_h264"))
+    if (can_encode)
         tcase_add_test(coded, encoded_frames_arrive_whole);
     return suite;
 }
