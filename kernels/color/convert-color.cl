@@ -9,6 +9,8 @@
 
 #define NIBBLE(bits, i) ((bits) >> 4 * (i)&15)
 
+#define READS_PLANE(plane) (NIBBLE(SOURCES, 1) / 4 == (plane) || NIBBLE(SOURCES, 2) / 4 == (plane))
+
 typedef struct { /* ColorMix */
     float matrix[4][4], offset[4];
     float full_scale, hue_scale;
@@ -47,8 +49,10 @@ KERNEL convert_color(IMAGE_ARG(src0), IMAGE_ARG(src1), IMAGE_ARG(src2), IMAGE_AR
         /* The compiler drops the loads of what the matrix does not use. */
         pixels planes[3][2];
         resample(IMAGE(src0), FIRST_X, FIRST_Y, x, y, planes[0]);
-        resample(IMAGE(src1), OTHER_X, OTHER_Y, x, y, planes[1]);
-        resample(IMAGE(src2), OTHER_X, OTHER_Y, x, y, planes[2]);
+        if (READS_PLANE(1))
+            resample(IMAGE(src1), OTHER_X, OTHER_Y, x, y, planes[1]);
+        if (READS_PLANE(2))
+            resample(IMAGE(src2), OTHER_X, OTHER_Y, x, y, planes[2]);
 
         UNROLLED_FOR (row, 2) {
             pixels components;

@@ -1,4 +1,4 @@
-/* Both kernels see their images as rows of bytes, so one build serves every type. */
+/* Both kernels see their images as rows of bytes, so a few builds serve every type. */
 #include "common/image.h"
 
 #define RUN_BYTES (4 * LANES)
@@ -26,28 +26,21 @@ KERNEL copy(IMAGE_ARG(src), IMAGE_ARG(dst))
 #endif
 
 #ifdef KERNEL_set
-/* Every size of pixel or run divides it. */
-#define PERIOD 192
-
+/* The pixels repeat after PHASES runs. */
 typedef struct {
-    uint words[PERIOD / 4];
+    uint words[PHASES][LANES];
 } pattern;
-
-/* Chosen and not indexed, because a GPU serves its arguments one address at a time. */
-INLINE vuint run_at(const pattern *pixels, int x)
-{
-    vuint words = 0;
-    UNROLLED_FOR (phase, PERIOD / RUN_BYTES)
-        if ((uint)x % PERIOD == phase * RUN_BYTES)
-            FOR_EACH_LANE (i)
-                LANE(uint, words, i) = pixels->words[phase * LANES + i];
-    return words;
-}
 
 KERNEL set(IMAGE_ARG(dst), const pattern pixels)
 {
     const image out = IMAGE(dst);
-    FOR_EACH_BLOCK (x, y, RUN_BYTES, 1, out.width, out.height)
-        store_bytes(out, x, y, run_at(&pixels, x));
+    FOR_EACH_BLOCK (x, y, RUN_BYTES, 1, out.width, out.height) {
+        /* Masked and not indexed, because a GPU serves its arguments one address at a time. */
+        vuint words = 0;
+        UNROLLED_FOR (phase, PHASES)
+            FOR_EACH_LANE (i)
+                LANE(uint, words, i) |= pixels.words[phase][i] & -((uint)x / RUN_BYTES % PHASES == phase);
+        store_bytes(out, x, y, words);
+    }
 }
 #endif

@@ -58,7 +58,8 @@ static cl_int set_arguments(ClimgDevice *device, cl_kernel kernel, const ClimgAr
             continue;
         }
         const cl_int4 view = {{(cl_int)image->offset, image->stride, image->width, image->height}};
-        status = clSetKernelArg(kernel, index++, sizeof(cl_mem), &image->buffer->memory);
+        status =
+            clSetKernelArg(kernel, index++, sizeof(cl_mem), arg->is_unused ? NULL : &image->buffer->memory);
         if (status == CL_SUCCESS)
             status = clSetKernelArg(kernel, index++, sizeof view, &view);
     }

@@ -36,6 +36,7 @@ typedef struct {
     const void *value;
     gsize size;
     bool is_table;
+    bool is_unused; /* the kernel gets NULL for the image's bytes, which is a cheaper launch */
 } ClimgArg;
 
 typedef struct {

@@ -4,7 +4,7 @@ from checks import run, sizes
 from support.binding import Error, climg
 from support.images import Image, noise
 
-TYPES = ["8UC1", "8UC3", "16SC3", "32FC2", "32SC3", "64SC1", "64FC3"]
+TYPES = ["8UC1", "8UC3", "16SC3", "32FC2", "32SC3", "64SC1", "64FC3", "64SC4"]
 
 
 @pytest.mark.parametrize("type_name", TYPES)
@@ -19,7 +19,7 @@ def test_set(rng, type_name):
     for size in sizes(rng):
         image = Image(noise(rng, *size, type_name), rng)
         climg.set(image, [7, -300, 200, 1])
-        want = [7, 0 if image.dtype == np.uint8 else -300, 200][: image.shape[2]]
+        want = [7, 0 if image.dtype == np.uint8 else -300, 200, 1][: image.shape[2]]
         assert (image.read() == want).all()
 
 

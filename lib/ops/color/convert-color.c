@@ -113,6 +113,7 @@ static bool write_planes(const Conversion *job, const ColorMix *mix, int first, 
     const ClimgGrid to = climg_plane_grid(job->dst, first);
     const ClimgGrid luma = climg_plane_grid(job->src, 0), chroma = climg_plane_grid(job->src, 1);
     const ClimgImage *out = &job->out[first];
+    const guint8 *channels = climg_layout_info(job->src)->channels;
     /* Eight RGB pixels are whole pairs of words. */
     const bool triples = climg_wants_gpu_shape(out) && climg_pixel_bytes(out) == 3;
     const ClimgShape shape = triples ? (ClimgShape){8, 32, 4, 256, 8} : climg_streaming_shape(out);
@@ -125,19 +126,25 @@ static bool write_planes(const Conversion *job, const ColorMix *mix, int first, 
                           {"FIRST_Y", resampling_rule(luma, to, 1, how)},
                           {"OTHER_X", resampling_rule(chroma, to, 0, how)},
                           {"OTHER_Y", resampling_rule(chroma, to, 1, how)}),
-            CLIMG_ARGS(CLIMG_READS("src0", &job->in[0]), CLIMG_READS("src1", &job->in[1]),
-                       CLIMG_READS("src2", &job->in[2]), CLIMG_WRITES("dst0", out),
-                       CLIMG_WRITES("dst1", &job->out[MIN(first + 1, last)]),
-                       CLIMG_WRITES("dst2", &job->out[MIN(first + 2, last)]), CLIMG_VALUE(*mix))},
+            CLIMG_ARGS(
+                CLIMG_READS("src0", &job->in[0]),
+                {"src1", &job->in[1], CLIMG_ACCESS_READ, .is_unused = !channels[1]},
+                {"src2", &job->in[2], CLIMG_ACCESS_READ, .is_unused = !channels[2]},
+                CLIMG_WRITES("dst0", out),
+                {"dst1", &job->out[MIN(first + 1, last)], CLIMG_ACCESS_WRITE, .is_unused = first + 1 > last},
+                {"dst2", &job->out[MIN(first + 2, last)], CLIMG_ACCESS_WRITE, .is_unused = first + 2 > last},
+                CLIMG_VALUE(*mix))},
         error);
 }
 
 static bool convert_directly(const Conversion *job, GError **error)
 {
     const ColorMix mix = color_mix(job->src, job->dst, job->params.space);
+    const guint8 *channels = climg_layout_info(job->dst)->channels;
+    const int last = channels[2] ? 2 : channels[1] ? 1 : 0;
     if (climg_plane_grid(job->dst, 1).step[0] == 1)
-        return write_planes(job, &mix, 0, 2, error);
-    return write_planes(job, &mix, 0, 0, error) && write_planes(job, &mix, 1, 2, error);
+        return write_planes(job, &mix, 0, last, error);
+    return write_planes(job, &mix, 0, 0, error) && write_planes(job, &mix, 1, last, error);
 }
 
 /* Packed 4:2:2 mixes two grids in one plane, so it is made as planes and then interleaved. */

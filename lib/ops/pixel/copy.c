@@ -4,7 +4,7 @@
 extern const ClimgSource climg_copy_cl, climg_masked_cl, climg_swap_channels_cl;
 
 enum {
-    PATTERN_BYTES = 192
+    LONGEST_PATTERN = 192 /* bytes; every size of pixel or run divides it */
 };
 
 static ClimgImage as_bytes(const ClimgImage *image)
@@ -37,14 +37,20 @@ bool climg_set(const ClimgImage *dst, const double value[4], GError **error)
 {
     if (!climg_check_any_image(dst, "destination", error))
         return false;
-    guint8 pattern[PATTERN_BYTES];
-    const int sample_bytes = climg_depth_info(dst->depth)->bytes;
-    for (int i = 0; i < PATTERN_BYTES / sample_bytes; i++)
+    const ClimgShape shape = byte_shape(dst);
+    const int run_bytes = 4 * shape.lanes, sample_bytes = climg_depth_info(dst->depth)->bytes;
+    int phases = 1;
+    while (phases * run_bytes % climg_pixel_bytes(dst))
+        phases++;
+    guint8 pattern[LONGEST_PATTERN];
+    for (int i = 0; i < phases * run_bytes / sample_bytes; i++)
         climg_encode_sample(dst->depth, value[i % dst->channels], pattern + i * sample_bytes);
     const ClimgImage to = as_bytes(dst);
-    return climg_launch(&(ClimgLaunch){&climg_copy_cl, "set", byte_shape(dst), to.width, to.height, NULL,
-                                       CLIMG_ARGS(CLIMG_WRITES("dst", &to), CLIMG_VALUE(pattern))},
-                        error);
+    return climg_launch(
+        &(ClimgLaunch){&climg_copy_cl, "set", shape, to.width, to.height, CLIMG_DEFINES({"PHASES", phases}),
+                       CLIMG_ARGS(CLIMG_WRITES("dst", &to),
+                                  {"pixels", .value = pattern, .size = (gsize)phases * run_bytes})},
+        error);
 }
 
 /* From `src`, or else as `pixel`, which is in the units of kernels/common/image.h. */

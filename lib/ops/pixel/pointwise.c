@@ -55,7 +55,8 @@ bool climg_pointwise(const ClimgPointwise *job, GError **error)
 
     /* A CPU takes a cache line at a time, or a whole number of periods. */
     const int runs = climg_wants_gpu_shape(job->dst) ? 1 : period == 3 ? 3 : MAX(4 / widest, 1);
-    const ClimgShape shape = climg_pointwise_shape(job->dst, widest, &rows);
+    /* Sixteen bytes are too much arithmetic for one of a GPU's items. */
+    const ClimgShape shape = climg_pointwise_shape(job->dst, MAX(widest, 2), &rows);
     return climg_launch(
         &(ClimgLaunch){job->source, "pointwise", shape, images->width, images->height,
                        CLIMG_DEFINES({"OPERATION", job->operation}, {"SOURCES", count - 1},
