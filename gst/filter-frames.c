@@ -2,9 +2,14 @@
 #include "filter.h"
 #include "frame.h"
 
+/* The query may come while the element stops, or after. */
 gboolean gst_climg_filter_propose_pool(GstBaseTransform *base, GstQuery *query)
 {
-    return gst_climg_propose_pool(((GstClimgFilter *)base)->allocator, query);
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    GST_OBJECT_LOCK(self);
+    g_autoptr(GstAllocator) allocator = self->allocator ? gst_object_ref(self->allocator) : NULL;
+    GST_OBJECT_UNLOCK(self);
+    return allocator && gst_climg_propose_pool(allocator, query);
 }
 
 gboolean gst_climg_filter_decide_allocation(GstBaseTransform *base, GstQuery *query)

@@ -35,10 +35,20 @@ static void drain(GstClimgFilter *self)
         gst_climg_post_error(self, error);
 }
 
+/* Takes over `allocator`, which may be NULL. */
+static void replace_allocator(GstClimgFilter *self, GstAllocator *allocator)
+{
+    GST_OBJECT_LOCK(self);
+    GstAllocator *old = self->allocator;
+    self->allocator = allocator;
+    GST_OBJECT_UNLOCK(self);
+    gst_climg_stop_allocator(&old);
+}
+
 static gboolean start(GstBaseTransform *base)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
-    self->allocator = gst_climg_start_allocator(GST_ELEMENT(self), self->device);
+    replace_allocator(self, gst_climg_start_allocator(GST_ELEMENT(self), self->device));
     gst_climg_filter_preload(self);
     return TRUE;
 }
@@ -52,7 +62,7 @@ static gboolean stop(GstBaseTransform *base)
     gst_climg_drop_pool(&self->import_pool);
     gst_climg_fences_clear(&self->fences);
     gst_climg_profile_stop(&self->profile);
-    gst_climg_stop_allocator(&self->allocator);
+    replace_allocator(self, NULL);
     return TRUE;
 }
 

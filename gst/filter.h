@@ -17,6 +17,7 @@ typedef struct {
     ClimgMatrix to_output;
     ClimgLensView lens_view; /* zeros if there is none */
     ClimgDevice *device;
+    GstAllocator *allocator; /* like the device, it does not change under a frame */
 
     /* For the streaming thread. */
     GstClimgSettings *proven; /* the last values that made a frame */
@@ -24,7 +25,6 @@ typedef struct {
     bool offered_any_layout; /* upstream, without asking downstream */
     GstClimgStream stream;
     gpointer state;
-    GstAllocator *allocator;
     GstBufferPool *import_pool;
     GQueue fences;
     GstClimgProfile profile;

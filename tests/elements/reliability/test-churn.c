@@ -46,6 +46,20 @@ GST_START_TEST(starts_and_stops)
 }
 GST_END_TEST
 
+/* Unlike buffers and events, queries reach an element that has stopped, as they do while a pipeline stops. */
+GST_START_TEST(a_stopped_element_offers_no_pool)
+{
+    g_autoptr(GstElement) pipeline =
+        pipeline_new("videotestsrc num-buffers=1 ! " NUMBERED_CAPS " ! clstats name=stats ! fakesink");
+    pipeline_run(pipeline);
+    g_autoptr(GstElement) stats = gst_bin_get_by_name(GST_BIN(pipeline), "stats");
+    g_autoptr(GstCaps) caps = gst_caps_from_string(NUMBERED_CAPS);
+    g_autoptr(GstQuery) query = gst_query_new_allocation(caps, TRUE);
+    gst_pad_query(stats->sinkpads->data, query);
+    fail_unless_equals_int(gst_query_get_n_allocation_pools(query), 0);
+}
+GST_END_TEST
+
 GST_START_TEST(changes_of_size_and_format)
 {
     static const char *const formats[] = {"GRAY8", "NV12", "RGBA", "I420"};
@@ -240,6 +254,7 @@ static Suite *churn_suite(void)
     Suite *suite = suite_create("churn");
     TCase *held = suite_add_case(suite, "device-held");
     tcase_add_test(held, starts_and_stops);
+    tcase_add_test(held, a_stopped_element_offers_no_pool);
     tcase_add_test(held, changes_of_size_and_format);
     tcase_add_test(held, flushing_seeks);
     tcase_add_test(held, relinking_while_playing);
