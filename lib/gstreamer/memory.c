@@ -70,7 +70,8 @@ static GstMemory *allocate(GstAllocator *allocator, gsize size, GstAllocationPar
 static void free_memory(GstAllocator *allocator, GstMemory *memory)
 {
     GstClimgMemory *self = (GstClimgMemory *)memory;
-    g_clear_pointer(&self->buffer, climg_buffer_unref);
+    if (self->buffer)
+        climg_buffer_unref(self->buffer);
     g_free(self);
 }
 

@@ -42,6 +42,11 @@ def test_any_ratio_along_each_axis(rng, interpolation):
         assert_resizes(rng, source, size, interpolation)
 
 
+@pytest.mark.parametrize("interpolation", ["area", "lanczos"])
+def test_hundreds_of_pixels_become_one(rng, interpolation):
+    assert_resizes(rng, noise(rng, 431, 5, "8UC3"), (2, 3), interpolation)
+
+
 @pytest.mark.parametrize("interpolation", INTERPOLATIONS)
 def test_a_window_may_be_fractional_and_pass_the_edges(rng, interpolation):
     source = noise(rng, 90, 70, "8UC1")

@@ -9,6 +9,7 @@ import itertools
 import os
 import random
 import re
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -29,21 +30,22 @@ HARMLESS = [
 MOST_CASES = 3  # of one test
 ALWAYS = ["test_conversion[RGB-UYVY-linear]"]  # whose kernel few other cases reach
 MOST_SECONDS = 1.5  # of processor time, after which a test makes no more images and counts as skipped
+FATAL_SECONDS = 60  # nothing else can interrupt a kernel
+LEFT_OUT = [
+    "failed_build",  # Oclgrind complains of what these do on purpose
+    "test_calibration_files.py",  # whole pipelines at the sizes of real cameras, with no kernel of their own
+    "test_gemm.py",  # only CLBlast's kernels
+]
 
 
 def pytest_configure() -> None:
     pytest.MonkeyPatch().setattr("checks.sizes", lambda rng, count=5: (SIZES * count + SIZES)[: 3 + count])
 
 
-def pytest_ignore_collect(collection_path: Path) -> bool | None:
-    """It runs whole pipelines at the sizes of real cameras, and has no kernel of its own."""
-    return collection_path.name == "test_calibration_files.py" or None
-
-
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     chosen = []
     for name, group in itertools.groupby(items, lambda item: item.nodeid.partition("[")[0]):
-        if "failed_build" in name:  # Oclgrind complains of what these do on purpose
+        if any(part in name for part in LEFT_OUT):
             continue
         cases, dice = list(group), random.Random(name.rpartition("/")[2] + os.environ.get("CLIMG_TEST_SEED", "0"))
         sample = dice.sample(cases, min(len(cases), MOST_CASES))
@@ -55,6 +57,7 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 def cut_short(monkeypatch: pytest.MonkeyPatch) -> None:
     make: Callable[..., None] = Image.__init__
     end = time.process_time() + MOST_SECONDS
+    signal.setitimer(signal.ITIMER_PROF, FATAL_SECONDS)
 
     def make_unless_too_much(image: Image, *arguments: Any, **named: Any) -> None:
         make(image, *arguments, **named)

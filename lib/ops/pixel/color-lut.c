@@ -52,7 +52,7 @@ static bool check_table(const ClimgColorTable *table, int dimensions, GError **e
 static void *map_new_stage(Stage *stage, ClimgDevice *device, const ClimgColorTable *table, ClimgImage layout,
                            GError **error)
 {
-    layout.stride = (climg_row_bytes(&layout) + 15) / 16 * 16;
+    layout.stride = climg_round_up(climg_row_bytes(&layout), 16);
     layout.buffer = climg_buffer_new(device, (gsize)layout.stride * layout.height, error);
     *stage = (Stage){*table, layout, .step = 1};
     stage->shape.entries = NULL;

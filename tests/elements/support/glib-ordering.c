@@ -20,23 +20,46 @@
         REAL(function)(object);  \
     }
 /* Whoever drops the last reference comes after all the others. */
-#define DROPS(Result, function, parameters, ...) \
-    Result(function) parameters                  \
-    {                                            \
-        __tsan_release(object);                  \
-        __tsan_acquire(object);                  \
-        return REAL(function)(__VA_ARGS__);      \
+#define DROPS(function, Type)   \
+    void(function)(Type object) \
+    {                           \
+        __tsan_release(object); \
+        __tsan_acquire(object); \
+        REAL(function)(object); \
     }
 
 ACQUIRES(g_mutex_lock, GMutex *)
 RELEASES(g_mutex_unlock, GMutex *)
 ACQUIRES(g_rec_mutex_lock, GRecMutex *)
 RELEASES(g_rec_mutex_unlock, GRecMutex *)
-DROPS(gboolean, g_atomic_ref_count_dec, (gatomicrefcount * object), object)
-DROPS(void, g_atomic_rc_box_release_full, (gpointer object, GDestroyNotify clear), object, clear)
-DROPS(void, g_object_unref, (gpointer object), object)
-DROPS(void, gst_object_unref, (gpointer object), object)
-DROPS(void, gst_mini_object_unref, (GstMiniObject * object), object)
+DROPS(g_object_unref, gpointer)
+DROPS(gst_object_unref, gpointer)
+DROPS(gst_mini_object_unref, GstMiniObject *)
+
+gboolean g_atomic_ref_count_dec(gatomicrefcount *count)
+{
+    __tsan_release(count);
+    const gboolean was_last = REAL(g_atomic_ref_count_dec)(count);
+    if (was_last)
+        __tsan_acquire(count);
+    return was_last;
+}
+
+static _Thread_local GDestroyNotify clear_box;
+
+static void acquire_and_clear(gpointer box)
+{
+    __tsan_acquire(box);
+    if (clear_box)
+        clear_box(box);
+}
+
+void g_atomic_rc_box_release_full(gpointer box, GDestroyNotify clear)
+{
+    __tsan_release(box);
+    clear_box = clear;
+    REAL(g_atomic_rc_box_release_full)(box, acquire_and_clear);
+}
 
 gboolean g_mutex_trylock(GMutex *mutex)
 {
