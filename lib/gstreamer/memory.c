@@ -70,8 +70,7 @@ static GstMemory *allocate(GstAllocator *allocator, gsize size, GstAllocationPar
 static void free_memory(GstAllocator *allocator, GstMemory *memory)
 {
     GstClimgMemory *self = (GstClimgMemory *)memory;
-    if (self->buffer)
-        climg_buffer_unref(self->buffer);
+    g_clear_pointer(&self->buffer, climg_buffer_unref);
     g_free(self);
 }
 

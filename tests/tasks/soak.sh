@@ -81,7 +81,7 @@ threads() {
 
 oclgrind() {
   # Oclgrind lacks the intrinsics that optimising and inlining bring in, and its conversions do not round down.
-  local options='-cl-opt-disable -Dalways_inline=noinline' lanes shapes
+  local options='-cl-opt-disable -Dalways_inline=noinline -D__builtin_assume(fact)=' lanes shapes
   for lanes in '' 2 4 8 16; do
     options+=" -Dconvert_int${lanes}_rtn(v)=convert_int$lanes(floor(v))"
   done

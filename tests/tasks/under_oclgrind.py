@@ -35,6 +35,10 @@ LEFT_OUT = [
     "failed_build",  # Oclgrind complains of what these do on purpose
     "test_calibration_files.py",  # whole pipelines at the sizes of real cameras, with no kernel of their own
     "test_gemm.py",  # only CLBlast's kernels
+    # One launch of these takes minutes. Other tests run the same kernels at smaller sizes.
+    "test_a_bilateral_window_may_outgrow_a_table",
+    "test_wide_windows",
+    "test_transforms_that_outgrow_local_memory",
 ]
 
 
