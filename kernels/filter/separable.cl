@@ -45,8 +45,9 @@ INLINE void add_row(vfloat sums[ROWS], vfloat row, int index, constant float *do
     }
 }
 
+/* Only the first `wanted` sums need be right. */
 INLINE void filter_down(const image in, int x, int top, constant float *down, int taps, const border edge,
-                        vfloat sums[ROWS])
+                        int wanted, vfloat sums[ROWS])
 {
     const int rows = (ROWS - 1) * STEP + taps;
     UNROLLED_FOR (r, ROWS)
@@ -76,7 +77,7 @@ INLINE void filter_down(const image in, int x, int top, constant float *down, in
             add_row(sums, load_folded_row(in, run, places[j]), j, down, taps);
 #else
 #pragma unroll 1
-        for (int j = 0; j < rows; j++)
+        for (int j = 0; j < (wanted - 1) * STEP + taps; j++)
             add_row(sums, load_columns(in, run, top + j, edge), j, down, taps);
 #endif
     }
@@ -124,11 +125,12 @@ KERNEL separable(IMAGE_ARG(src), IMAGE_ARG(dst), constant weights *restrict filt
     const int2 taps = RADIUS ? (int2)(BLOCK, 2 * RADIUS + 1) : given_taps;
     const int2 lead = RADIUS ? (int2)(FIXED_LEAD, RADIUS) : given_lead;
     const int outputs = LESSER(TILE_WIDTH, row_samples(out) - TILE_X);
+    const int rows = GPU ? ROWS : LESSER(ROWS, out.height - TILE_Y);
 
     for (int run = ITEM; run * LANES < outputs * STEP + (taps.x - STEP) * CHANNELS; run += GROUP_SIZE) {
         vfloat sums[ROWS];
         filter_down(in, TILE_X * STEP - lead.x * CHANNELS + run * LANES, TILE_Y * STEP - lead.y, filter->down,
-                    taps.y, edge, sums);
+                    taps.y, edge, rows, sums);
         UNROLLED_FOR (r, ROWS)
             tile[r][run] = sums[r];
     }

@@ -107,13 +107,14 @@ INLINE void fill_tile(SHARED tile_row *tile, const image in, const image out, co
     const int first = (GREATER(-corner.x, 0) + PIECE - 1) / PIECE * PIECE, end = row_samples(in) - corner.x;
     const int top = edge.rule == BORDER_CONSTANT ? -corner.y : 0;
     const int bottom = edge.rule == BORDER_CONSTANT ? in.height - corner.y : TILE_ROWS;
-    if (!inside && (first > left || end < right || top > 0 || bottom < TILE_ROWS)) {
+    /* A CPU mends one sample at a time, so it leaves the rows that no output needs. */
+    const int rows = GPU ? TILE_ROWS : LESSER(TILE_HEIGHT, out.height - TILE_Y) + 2 * REACH;
+    if (!inside && (first > left || end < right || top > 0 || bottom < rows)) {
 #pragma unroll 1
         for (int side = 0; side < 4; side++) {
             const int4 area =
                 (int4)(side == 0 ? GREATER(end, left) : left, side == 1 ? GREATER(bottom, 0) : 0,
-                       side == 2 ? LESSER(first, right) : right,
-                       side == 3 ? LESSER(top, TILE_ROWS) : TILE_ROWS);
+                       side == 2 ? LESSER(first, right) : right, side == 3 ? LESSER(top, rows) : rows);
             mend(tile, in, corner, area, &edge);
         }
     }
