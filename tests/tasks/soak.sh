@@ -47,6 +47,13 @@ build_in() {
   ninja -C "$1" --quiet -k0
 }
 
+# The plugin loads only where a sanitizer's run-time library is, so GStreamer's scanner cannot read it. A suite that
+# scanned for itself would inherit the threads and leaks of every other plugin.
+scan_plugins() {
+  GST_REGISTRY_FORK=no ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=report_bugs=0 \
+    in_tree "$1" "$1/tests/api/list-elements" >/dev/null
+}
+
 streams() {
   CLIMG_SOAK=1 run_suites "$CLIMG_BUILD" whole-frames churn footprint faults filter-endurance
 }
@@ -58,8 +65,8 @@ proportion() {
 sanitizers() {
   local build=$CLIMG_BUILD/sanitizers
   build_in "$build" -Db_sanitize=address,undefined
-  # The plugin is scanned in the test's own process, which has the sanitizer's run-time library.
-  export GST_REGISTRY_FORK=no UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+  scan_plugins "$build"
+  export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
   # For NVIDIA's address space, LLVM's signal stack, and the thread-local data of drivers.
   export ASAN_OPTIONS=protect_shadow_gap=0:use_sigaltstack=0:intercept_tls_get_addr=0
   GST_TRACERS=leaks LSAN_OPTIONS=suppressions=$tasks/leak-sanitizer.supp:print_suppressions=0 run_all_suites "$build"
@@ -73,8 +80,7 @@ sanitizers() {
 threads() {
   local build=$CLIMG_BUILD/threads
   build_in "$build" -Db_sanitize=thread
-  # Scanning plugins starts threads, after which a suite could not fork.
-  GST_REGISTRY_FORK=no TSAN_OPTIONS=report_bugs=0 in_tree "$build" "$build/tests/api/list-elements" >/dev/null
+  scan_plugins "$build"
   TSAN_OPTIONS=suppressions=$tasks/thread-sanitizer.supp:halt_on_error=1 \
     run_suites "$build" whole-frames churn chains clbench clcombine filter-endurance
 }
