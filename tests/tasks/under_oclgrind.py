@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from support.binding import climg, device
 from support.images import Image
 
 KERNELS = Path(__file__).resolve().parents[2] / "kernels"
@@ -30,13 +31,15 @@ HARMLESS = [
 MOST_CASES = 3  # of one test
 ALWAYS = ["test_conversion[RGB-UYVY-linear]"]  # whose kernel few other cases reach
 MOST_SECONDS = 1.5  # of processor time, after which a test makes no more images and counts as skipped
-FATAL_SECONDS = 60  # nothing else can interrupt a kernel
+FATAL_SECONDS = 600  # nothing else can interrupt a kernel
 LEFT_OUT = [
     "failed_build",  # Oclgrind complains of what these do on purpose
     "test_calibration_files.py",  # whole pipelines at the sizes of real cameras, with no kernel of their own
     "test_gemm.py",  # only CLBlast's kernels
-    # One launch of these takes minutes. Other tests run the same kernels at smaller sizes.
+    # Each of these takes minutes. Other tests run the same kernels at smaller sizes.
     "test_a_bilateral_window_may_outgrow_a_table",
+    "test_a_sweep_of_sigma_builds_few_kernels",
+    "test_new_weights_build_and_allocate_nothing",
     "test_wide_windows",
     "test_transforms_that_outgrow_local_memory",
 ]
@@ -74,6 +77,7 @@ def cut_short(monkeypatch: pytest.MonkeyPatch) -> None:
 @pytest.fixture(autouse=True)
 def without_complaints(capfd: pytest.CaptureFixture[str]) -> Iterator[None]:
     yield
+    climg.device_finish(device())  # Oclgrind runs nothing until it is waited for
     output, complaints = capfd.readouterr()
     with open(os.environ["CLIMG_KERNEL_LIST"], "a") as built:
         for name, file, on_gpu in re.findall(r"Built (\w+) of (\S+) .* -DGPU=(\d)", output):
