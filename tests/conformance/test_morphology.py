@@ -47,6 +47,10 @@ def test_large_rectangles(rng, type_name, operation, largest):
         check(rng, size, type_name, operation, "rect", width, height, tuple(rng.integers((width, height)).tolist()))
 
 
+def test_a_rectangle_wider_than_a_halo(rng):
+    check(rng, (131, 3), "32FC3", "erode", "rect", 99, 2, (40, 1))
+
+
 @pytest.mark.parametrize(
     ("type_name", "operation", "largest"), [("8UC1", "erode", 20), ("8UC1", "erode", 90), ("32FC3", "dilate", 20)]
 )

@@ -43,6 +43,14 @@ LEFT_OUT = [
     "test_wide_windows",
     "test_transforms_that_outgrow_local_memory",
 ]
+# The library gives every other kernel both shapes.
+ONE_SHAPE = {
+    ("byte-average-cpu.cl", "byte_average"): "CPU",
+    ("byte-average-gpu.cl", "byte_average"): "GPU",
+    ("filter-2d-spectral.cl", "filter_2d_spectral"): "CPU",
+    ("median-bytes.cl", "median_along_rows"): "CPU",
+    ("median-bytes.cl", "median_down_columns"): "GPU",
+}
 
 
 def pytest_configure() -> None:
@@ -96,13 +104,15 @@ def kernel_names(path: Path) -> list[str]:
 
 def main() -> int:
     built = {tuple(line.split()) for line in Path(sys.argv[1]).read_text().splitlines()}
-    missing = 0
-    for path in sorted(KERNELS.glob("*/*.cl")):
-        for name in kernel_names(path):
-            shapes = [shape for shape, on_gpu in (("CPU", "0"), ("GPU", "1")) if (path.name, name, on_gpu) in built]
-            print(f"{path.relative_to(KERNELS)} {name}: {', '.join(shapes) or 'NEVER RUN'}")
-            missing += not shapes
-    return int(missing > 0)
+    missing = [
+        f"{path.relative_to(KERNELS)} {name} was never run in its {shape} shape"
+        for path in sorted(KERNELS.glob("*/*.cl"))
+        for name in kernel_names(path)
+        for shape, on_gpu in (("CPU", "0"), ("GPU", "1"))
+        if ONE_SHAPE.get((path.name, name), shape) == shape and (path.name, name, on_gpu) not in built
+    ]
+    print("\n".join(missing) or "Every kernel was run in each of its shapes")
+    return int(bool(missing))
 
 
 if __name__ == "__main__":
