@@ -1,8 +1,8 @@
 """A pytest plugin that fits the conformance tests to Oclgrind, which interprets every instruction.
 
 Images are kept small, and $CLIMG_TEST_SEED picks a few cases of each test. A complaint from Oclgrind fails the test
-that caused it, and the kernels that were built are appended to the file $CLIMG_KERNEL_LIST. As a program, this says
-in which shapes such a list has each kernel.
+that caused it, and the kernels that were built are appended to the file $CLIMG_KERNEL_LIST. As a program, this
+names the kernels and shapes that such a list lacks.
 """
 
 import itertools
