@@ -43,9 +43,7 @@ static void fill(TCase *tcase, int index)
 
 static Suite *proportion_suite(void)
 {
-    Suite *suite = suite_create("proportion");
-    suite_add_filter_cases(suite, fill);
-    return suite;
+    return suite_for_filters("proportion", fill);
 }
 
 GST_CHECK_MAIN(proportion)

@@ -220,9 +220,7 @@ static void fill(TCase *tcase, int index)
 
 static Suite *filter_frames_suite(void)
 {
-    Suite *suite = suite_create("filter-frames");
-    suite_add_filter_cases(suite, fill);
-    return suite;
+    return suite_for_filters("filter-frames", fill);
 }
 
 GST_CHECK_MAIN(filter_frames)

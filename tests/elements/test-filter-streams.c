@@ -208,9 +208,7 @@ static void fill(TCase *tcase, int index)
 
 static Suite *filter_streams_suite(void)
 {
-    Suite *suite = suite_create("filter-streams");
-    suite_add_filter_cases(suite, fill);
-    return suite;
+    return suite_for_filters("filter-streams", fill);
 }
 
 GST_CHECK_MAIN(filter_streams)

@@ -45,8 +45,7 @@ int main(int argc, char **argv)
         return EXIT_SKIPPED;
     }
     gst_check_init(&argc, &argv);
-    Suite *suite = suite_create("locale");
-    suite_add_filter_cases(suite, fill);
+    Suite *suite = suite_for_filters("locale", fill);
     tcase_add_test(suite_add_case(suite, "clbench"), the_report_is_still_json);
     return gst_check_run_suite(suite, "locale", __FILE__);
 }

@@ -179,9 +179,7 @@ static void fill(TCase *tcase, int index)
 
 static Suite *filter_endurance_suite(void)
 {
-    Suite *suite = suite_create("filter-endurance");
-    suite_add_filter_cases(suite, fill);
-    return suite;
+    return suite_for_filters("filter-endurance", fill);
 }
 
 GST_CHECK_MAIN(filter_endurance)

@@ -49,14 +49,16 @@ GST_START_TEST(every_registered_filter_is_tested)
 }
 GST_END_TEST
 
-void suite_add_filter_cases(Suite *suite, void (*fill)(TCase *tcase, int index))
+Suite *suite_for_filters(const char *name, void (*fill)(TCase *tcase, int index))
 {
+    Suite *suite = suite_create(name);
     TCase *registry = tcase_create("registry");
     tcase_add_test(registry, every_registered_filter_is_tested);
     suite_add_tcase(suite, registry);
 
     for (int i = 0; row(i); i++)
         fill(suite_add_case(suite, row(i)->name), i);
+    return suite;
 }
 
 const Filter *filter_get(int index)

@@ -22,9 +22,9 @@ typedef struct {
     RegionFate regions;
 } Filter;
 
-/* Adds a case for each filter, named after it, which `fill` fills with tcase_add_filter_test(). The tests
- * find their filter with filter_get(__i__). */
-void suite_add_filter_cases(Suite *suite, void (*fill)(TCase *tcase, int index));
+/* A suite with a case for each filter, named after it, which `fill` fills with tcase_add_filter_test(). The
+ * tests find their filter with filter_get(__i__). */
+Suite *suite_for_filters(const char *name, void (*fill)(TCase *tcase, int index));
 #define tcase_add_filter_test(tcase, test, index) tcase_add_loop_test(tcase, test, index, (index) + 1)
 
 /* Also writes the files that the filter's settings name. */
