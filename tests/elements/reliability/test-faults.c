@@ -129,14 +129,16 @@ GST_START_TEST(each_call_of_a_new_device_fails_in_turn)
 }
 GST_END_TEST
 
-static const char *const other_streams[] = {
-    "identity drop-allocation=true ! clblur",
-    "clblur ! queue",
-    "identity drop-allocation=true ! clupload",
-    "clupload ! identity",
-    "clstats",
-    "cltensor width=8 height=8",
-    "tee name=t ! queue ! clc.sink_1  t. ! queue ! clc.sink_0  clcombine name=clc",
+static const struct {
+    const char *name, *elements;
+} other_streams[] = {
+    {"foreign-memory", "identity drop-allocation=true ! clblur"},
+    {"queue", "clblur ! queue"},
+    {"foreign-upload", "identity drop-allocation=true ! clupload"},
+    {"upload", "clupload ! identity"},
+    {"clstats", "clstats"},
+    {"cltensor", "cltensor width=8 height=8"},
+    {"clcombine", "tee name=t ! queue ! clc.sink_1  t. ! queue ! clc.sink_0  clcombine name=clc"},
 };
 
 static void fail_each_running_call(const char *description)
@@ -148,7 +150,7 @@ static void fail_each_running_call(const char *description)
 
 GST_START_TEST(each_call_of_another_stream_fails_in_turn)
 {
-    g_autofree char *description = stream_through("GRAY8", other_streams[__i__]);
+    g_autofree char *description = stream_through("GRAY8", other_streams[__i__].elements);
     fail_each_running_call(description);
 }
 GST_END_TEST
@@ -226,8 +228,10 @@ static Suite *faults_suite(void)
     if (!is_soaking())
         return suite;
 
-    tcase_add_table_test(suite_add_deviceless_case(suite, "streams"),
-                         each_call_of_another_stream_fails_in_turn, other_streams);
+    /* A case each, so that they can run side by side: a GPU is slow to open the context for each fault. */
+    for (int i = 0; i < (int)G_N_ELEMENTS(other_streams); i++)
+        tcase_add_loop_test(suite_add_deviceless_case(suite, other_streams[i].name),
+                            each_call_of_another_stream_fails_in_turn, i, i + 1);
     tcase_add_test(suite_add_deviceless_case(suite, "drawing"),
                    each_call_fails_in_turn_under_a_sink_that_draws);
     for (int i = 0; filter_name(i); i++) {
