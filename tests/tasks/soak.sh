@@ -80,6 +80,11 @@ sanitizers() {
 threads() {
   local build=$CLIMG_BUILD/threads
   build_in "$build" -Db_sanitize=thread
+  # NVIDIA's decoder library starts threads behind the sanitizer's back, which crashes it, so nvcodec must not load.
+  export GST_PLUGIN_SYSTEM_PATH=$build/stock-plugins
+  mkdir -p "$GST_PLUGIN_SYSTEM_PATH"
+  find "$(pkg-config --variable=pluginsdir gstreamer-1.0)" -name '*.so' ! -name libgstnvcodec.so \
+    -exec ln -sft "$GST_PLUGIN_SYSTEM_PATH" {} +
   scan_plugins "$build"
   TSAN_OPTIONS=suppressions=$tasks/thread-sanitizer.supp:halt_on_error=1 \
     run_suites "$build" whole-frames churn chains clbench clcombine filter-endurance
