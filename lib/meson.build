@@ -1,29 +1,7 @@
-climg_sources = files(
-  'core/coherence.c',
-  'core/device.c',
-  'core/discovery.c',
-  'core/error.c',
-  'core/events.c',
-  'core/fence.c',
-  'core/host-copy.c',
-  'core/image.c',
-  'core/kernel-cache.c',
-  'core/launch.c',
-  'core/lock.c',
-  'core/native.c',
-  'core/params.c',
-  'core/shape.c',
-  'core/storage.c',
-  'core/table.c',
-  'core/timer.c',
-  'core/wait.c',
-)
 kernel_files = []
 climg_dependencies = [glib, opencl, libm]
-# File and text readers, for the elements.
-io_sources = files('io/map-files.c', 'io/npy.c', 'io/numbers.c', 'io/pgm.c', 'io/raster.c')
-io_dependencies = [libm]
 
+subdir('core')
 foreach family : [
   'analysis',
   'application',
@@ -62,13 +40,4 @@ import('pkgconfig').generate(
   subdirs: f'climg-@api_version@',
 )
 
-# The readers are linked in statically, so that none is exported.
-climg_io = declare_dependency(
-  link_with: static_library(
-    'climg-io',
-    io_sources,
-    dependencies: [climg, io_dependencies],
-    gnu_symbol_visibility: 'hidden',
-  ),
-  include_directories: '.',
-)
+subdir('io')

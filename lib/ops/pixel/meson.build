@@ -21,4 +21,3 @@ kernel_files += files(
   kernels / 'pixel/threshold.cl',
   kernels / 'pixel/whole-arithmetic.cl',
 )
-io_sources += files('../../io/cube.c')

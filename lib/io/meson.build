@@ -1,0 +1,28 @@
+io_sources = files(
+  'calibration-files.c',
+  'calibration.c',
+  'cube.c',
+  'file.c',
+  'map-files.c',
+  'npy.c',
+  'numbers.c',
+  'pgm.c',
+  'raster.c',
+  'tree-ost.c',
+  'tree-xml.c',
+  'tree-yaml.c',
+  'tree.c',
+)
+io_dependencies = [dependency('yaml-0.1'), libm]
+
+# The readers are linked in statically, so that none is exported.
+climg_io = declare_dependency(
+  link_with: static_library(
+    'climg-io',
+    io_sources,
+    dependencies: [climg, io_dependencies],
+    include_directories: '..',
+    gnu_symbol_visibility: 'hidden',
+  ),
+  include_directories: '..',
+)
