@@ -73,7 +73,9 @@ bool climg_raster_parse_pgm(ClimgRaster *raster, const guint8 *bytes, gsize size
 
     const bool is_text = bytes[1] == '2';
     const gsize sample_bytes = is_text || maximum > G_MAXUINT8 ? 2 : 1;
-    return climg_raster_alloc(raster, width, height, 1, (cursor.end - cursor.at) / sample_bytes, error) &&
-           (is_text ? read_text(raster, cursor, maximum, error)
-                    : read_binary(raster, cursor, sample_bytes, error));
+    if (!climg_raster_alloc(raster, width, height, 1, (cursor.end - cursor.at) / sample_bytes, error))
+        return false;
+    raster->maximum = (float)maximum;
+    return is_text ? read_text(raster, cursor, maximum, error)
+                   : read_binary(raster, cursor, sample_bytes, error);
 }

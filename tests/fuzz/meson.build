@@ -24,7 +24,7 @@ fuzzer = custom_target(
   command: [
     clang,
     ['-std=c11', '-g', '-O1', '-no-pie', sanitizers, '-I', lib, '-I', lib / 'include', '@INPUT@', '-o', '@OUTPUT@'],
-    run_command(pkg_config, '--cflags', '--libs', 'glib-2.0', 'yaml-0.1', check: true).stdout().split(),
+    run_command(pkg_config, '--cflags', '--libs', 'glib-2.0', 'yaml-0.1', 'libpng', check: true).stdout().split(),
   ],
   depends: limits, # which is rebuilt when a reader's header changes
 )
