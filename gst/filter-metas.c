@@ -1,6 +1,7 @@
 /* What travels with a filter's pictures: metas downstream, and pointer positions upstream. */
 #include "filter.h"
 #include "lens-points.h"
+#include "regions.h"
 
 /* Empty until a point is added. */
 typedef struct {
@@ -22,9 +23,9 @@ static ClimgMatrix from_corners(ClimgMatrix matrix)
 
 /* The moved corners of a region. Where an edge passes behind a horizon, a point just short of it stands in.
  */
-static void add_corners(Bounds *bounds, ClimgMatrix matrix, const GstVideoRegionOfInterestMeta *region)
+static void add_corners(Bounds *bounds, ClimgMatrix matrix, const ClimgRegion *region)
 {
-    const double right = (double)region->x + region->w, bottom = (double)region->y + region->h;
+    const double right = (double)region->x + region->width, bottom = (double)region->y + region->height;
     const double corners[4][3] = {
         {region->x, region->y, 1}, {right, region->y, 1}, {right, bottom, 1}, {region->x, bottom, 1}};
     for (int i = 0; i < 4; i++) {
@@ -44,28 +45,29 @@ static void add_corners(Bounds *bounds, ClimgMatrix matrix, const GstVideoRegion
 
 /* A lens bends a region's edges, so points all along them are moved. The outline misses what goes round a
  * pole or behind the view, which a lattice over the output finds. */
-static void add_through_lens(Bounds *bounds, const ClimgLensView *view,
-                             const GstVideoRegionOfInterestMeta *region, const double size[2])
+static void add_through_lens(Bounds *bounds, const ClimgLensView *view, const ClimgRegion *region,
+                             const double size[2])
 {
     const GstClimgLens lens = gst_climg_lens(view);
     const int steps = 16;
     for (int row = 0; row <= steps; row++)
         for (int column = 0; column <= steps; column++) {
             const double across = (double)column / steps, down = (double)row / steps;
-            double outline[2] = {region->x + across * region->w - 0.5, region->y + down * region->h - 0.5};
+            double outline[2] = {region->x + across * region->width - 0.5,
+                                 region->y + down * region->height - 0.5};
             if ((row % steps == 0 || column % steps == 0) && gst_climg_lens_to_output(&lens, outline))
                 add_point(bounds, outline[0] + 0.5, outline[1] + 0.5);
             double shown[2] = {across * size[0] - 0.5, down * size[1] - 0.5};
             if (gst_climg_lens_to_input(&lens, shown) &&
-                fabs(shown[0] + 0.5 - region->x - region->w / 2.0) < region->w / 2.0 &&
-                fabs(shown[1] + 0.5 - region->y - region->h / 2.0) < region->h / 2.0)
+                fabs(shown[0] + 0.5 - region->x - region->width / 2.0) < region->width / 2.0 &&
+                fabs(shown[1] + 0.5 - region->y - region->height / 2.0) < region->height / 2.0)
                 add_point(bounds, across * size[0], down * size[1]);
         }
 }
 
-static void move_region(const GstClimgFilter *self, const GstVideoRegionOfInterestMeta *region,
-                        GstBuffer *output)
+static void move_region(const ClimgRegion *region, GArray *moved, gpointer data)
 {
+    const GstClimgFilter *self = data;
     const double size[2] = {self->stream.out.info.width, self->stream.out.info.height};
     const double rounding_slack = 1e-6;
     Bounds bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
@@ -81,24 +83,20 @@ static void move_region(const GstClimgFilter *self, const GstVideoRegionOfIntere
     if (end[0] <= first[0] || end[1] <= first[1])
         return;
 
-    GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
-        output, region->roi_type, (guint)first[0], (guint)first[1], (guint)(end[0] - first[0]),
-        (guint)(end[1] - first[1]));
-    moved->id = region->id;
-    moved->parent_id = region->parent_id;
-    for (const GList *param = region->params; param; param = param->next)
-        gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(param->data));
+    const ClimgRegion box = {(int)first[0], (int)first[1], (int)(end[0] - first[0]),
+                             (int)(end[1] - first[1])};
+    g_array_append_val(moved, box);
 }
 
 gboolean gst_climg_filter_transform_meta(GstBaseTransform *base, GstBuffer *output, GstMeta *meta,
                                          GstBuffer *input)
 {
     const GstClimgFilter *self = (GstClimgFilter *)base;
-    const GType api = meta->info->api;
     const bool moves = self->element->geometry != GST_CLIMG_KEEPS_GEOMETRY;
-    if (moves && api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-        move_region(self, (GstVideoRegionOfInterestMeta *)meta, output);
-    return gst_climg_meta_still_holds(meta, moves, self->element->changes_format);
+    if (!gst_climg_meta_holds_regions(meta))
+        return gst_climg_meta_still_holds(meta, moves, self->element->changes_format);
+    gst_climg_regions_copy_meta(output, input, meta, moves ? move_region : NULL, base);
+    return FALSE;
 }
 
 /* False if nothing of the input shows there. */

@@ -1,3 +1,14 @@
+# The analytics library came with GStreamer 1.24, so -Dauto_features=enabled does not ask for it before that.
+analytics = dependency('', required: false)
+if gstreamer[0].version().version_compare('>= 1.24')
+  analytics = dependency('gstreamer-analytics-1.0', required: get_option('analytics'))
+endif
+regions = declare_dependency(
+  compile_args: ['-DHAVE_ANALYTICS=@0@'.format(analytics.found().to_int()), '-DGST_USE_UNSTABLE_API'],
+  dependencies: analytics,
+  include_directories: '.',
+)
+
 plugin_sources = files(
   'context.c',
   'control.c',
@@ -15,6 +26,7 @@ plugin_sources = files(
   'plugin.c',
   'pool.c',
   'profile.c',
+  'regions.c',
   'settings.c',
   'video.c',
 )
@@ -36,7 +48,7 @@ plugin = shared_module(
   'gstclimg',
   plugin_sources,
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],
-  dependencies: [climg, climg_io, gstreamer_climg, gstreamer, libm],
+  dependencies: [climg, climg_io, gstreamer_climg, gstreamer, libm, regions],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',

@@ -1,6 +1,6 @@
 #include "elements/elements.h"
 #include "io/numbers.h"
-#include <climg/redact.h>
+#include "regions.h"
 
 typedef struct {
     GstClimgSettings shared;
@@ -76,14 +76,15 @@ static bool process(gpointer settings, const GstClimgPicture *picture, GError **
     for (guint i = 0; i < s->numbers->len; i += 4)
         add_region(regions, &g_array_index(s->numbers, double, i), s->margin, picture);
 
-    gpointer state = NULL;
-    const GstVideoRegionOfInterestMeta *meta;
-    while (picture->input && (meta = (GstVideoRegionOfInterestMeta *)gst_buffer_iterate_meta_filtered(
-                                  picture->input, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)))
-        /* Detectors store a position left of or above the frame in these unsigned fields. */
-        if (!s->roi_type || g_strcmp0(g_quark_to_string(meta->roi_type), s->roi_type) == 0)
-            add_region(regions, (double[]){(gint)meta->x, (gint)meta->y, meta->w, meta->h}, s->margin,
+    g_autoptr(GArray) found = picture->input ? gst_climg_regions_read(picture->input, error) : NULL;
+    if (picture->input && !found)
+        return false;
+    for (guint i = 0; found && i < found->len; i++) {
+        const GstClimgRegion *r = &g_array_index(found, GstClimgRegion, i);
+        if (!s->roi_type || g_strcmp0(g_quark_to_string(r->type), s->roi_type) == 0)
+            add_region(regions, (double[]){r->box.x, r->box.y, r->box.width, r->box.height}, s->margin,
                        picture);
+    }
     /* The frame that builds the kernels must use them all. */
     if (!picture->input)
         add_region(regions, (double[]){0, 0, 1, 1}, 0, picture);

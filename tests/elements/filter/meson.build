@@ -5,4 +5,6 @@ suites += {
   'clmorphology': files('test-clmorphology.c'),
   'clredact': files('test-clredact.c'),
   'derivatives': files('test-derivatives.c'),
+  'regions': files('test-regions.c', '../../../gst/regions.c'),
 }
+element_dependencies += regions
