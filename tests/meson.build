@@ -9,7 +9,10 @@ suites = {}
 foreach name : ['chains', 'conventions', 'filter-frames', 'filter-streams', 'locale', 'no-driver', 'random', 'transfers']
   suites += {name: files(f'elements/test-@name@.c')}
 endforeach
-programs = {'core': executable('test-core', 'lib/test-core.c', dependencies: climg)}
+programs = {
+  'core': executable('test-core', 'lib/test-core.c', dependencies: climg),
+  'discovery': executable('test-discovery', 'lib/test-discovery.c', dependencies: [climg, opencl], export_dynamic: true),
+}
 # These run again on the transfer path of a discrete GPU.
 staged = ['chains', 'core', 'filter-streams', 'random', 'transfers']
 soak_only = []

@@ -1,6 +1,11 @@
 /* Finding the device that a selector names. */
 #include "core/opencl.h"
+#include <glib/gstdio.h>
 #include <string.h>
+#include <unistd.h>
+
+#define RUSTICL_HINT \
+    "Mesa's Rusticl offers a GPU only if RUSTICL_ENABLE names its driver, such as radeonsi or iris"
 
 enum {
     MOST_PLATFORMS = 16,
@@ -10,6 +15,8 @@ enum {
 typedef struct {
     cl_uint count;
     cl_device_id ids[MOST_DEVICES];
+    cl_uint platform_count;
+    cl_platform_id platforms[MOST_PLATFORMS];
 } DeviceList;
 
 /* No driver, and a platform with no devices, are errors to OpenCL and empty lists here. */
@@ -19,14 +26,13 @@ static DeviceList all_devices(void)
     static GMutex lock;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     DeviceList list = {0};
-    cl_platform_id platforms[MOST_PLATFORMS];
-    cl_uint platform_count = 0;
 
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
-        return list;
-    for (cl_uint i = 0; i < MIN(platform_count, MOST_PLATFORMS); i++) {
+    if (clGetPlatformIDs(MOST_PLATFORMS, list.platforms, &list.platform_count) != CL_SUCCESS)
+        return (DeviceList){0};
+    list.platform_count = MIN(list.platform_count, MOST_PLATFORMS);
+    for (cl_uint i = 0; i < list.platform_count; i++) {
         cl_uint room = MOST_DEVICES - list.count, found = 0;
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, list.ids + list.count, &found) ==
+        if (clGetDeviceIDs(list.platforms[i], CL_DEVICE_TYPE_ALL, room, list.ids + list.count, &found) ==
             CL_SUCCESS)
             list.count += MIN(found, room);
     }
@@ -62,30 +68,113 @@ static bool matches(const char *selector, cl_device_id id, cl_uint index)
     return strstr(lower_name, selector);
 }
 
+static char *pocl_cache_folder(void)
+{
+    const char *chosen = g_getenv("POCL_CACHE_DIR"), *caches = g_getenv("XDG_CACHE_HOME"),
+               *home = g_getenv("HOME");
+    if (chosen)
+        return g_strdup(chosen);
+    if (caches && *caches)
+        return g_build_filename(caches, "pocl", NULL);
+    return home && *home ? g_build_filename(home, ".cache", "pocl", NULL) : g_strdup("/tmp/pocl");
+}
+
+/* Why the driver cannot work, or NULL. PoCL builds every kernel in its cache folder, and offers no device if
+ * it cannot make that. Choosing another for it would take setenv(), which is not safe in a process with
+ * threads. */
+static char *platform_obstacle(cl_platform_id platform)
+{
+    char name[256] = "";
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    if (!g_str_equal(name, "Portable Computing Language"))
+        return NULL;
+
+    g_autofree char *folder = pocl_cache_folder();
+    if (g_access(folder, W_OK) == 0)
+        return NULL;
+    g_autofree char *shown = g_filename_display_name(folder);
+    return g_strdup_printf("PoCL cannot write to its cache folder, %s. Make that writable, or set "
+                           "POCL_CACHE_DIR to a folder that is",
+                           shown);
+}
+
+/* Why the device cannot run our kernels, or NULL. */
+static char *device_obstacle(cl_device_id id)
+{
+    char version[256] = "";
+    cl_bool available = CL_FALSE, compiles = CL_FALSE;
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(id, CL_DEVICE_OPENCL_C_VERSION, sizeof version - 1, version, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_AVAILABLE, sizeof available, &available, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+
+    if (!available)
+        return g_strdup("its driver says that it is not available");
+    if (!compiles)
+        return g_strdup("its driver has no compiler");
+    if (g_str_has_prefix(version, "OpenCL C 1.0") || g_str_has_prefix(version, "OpenCL C 1.1"))
+        return g_strdup_printf("it has only %.12s, and 1.2 is needed", version);
+    return platform_obstacle(platform);
+}
+
+/* The first device that matches and can work. Adds to `reasons` why each one before it cannot. */
+static cl_device_id first_usable(const DeviceList *list, const char *selector, GString *reasons)
+{
+    /* With no selector, a first pass takes the GPUs and a second the rest. */
+    for (int pass = 0; pass < (*selector ? 1 : 2); pass++)
+        for (cl_uint i = 0; i < list->count; i++) {
+            if (matches(selector, list->ids[i], i) != (pass == 0))
+                continue;
+            g_autofree char *obstacle = device_obstacle(list->ids[i]);
+            if (!obstacle)
+                return list->ids[i];
+            g_autofree char *name = climg_query_name(list->ids[i]);
+            g_string_append_printf(reasons, " %s cannot be used: %s.", name, obstacle);
+            g_info("Passing over %s: %s", name, obstacle);
+        }
+    return NULL;
+}
+
+static char *explain_no_device(const DeviceList *list)
+{
+    for (cl_uint i = 0; i < list->platform_count; i++) {
+        g_autofree char *obstacle = platform_obstacle(list->platforms[i]);
+        if (obstacle)
+            return g_strconcat("No OpenCL device was found: ", obstacle, NULL);
+    }
+    return g_strdup(
+        "No OpenCL device was found. Install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) to run on "
+        "the CPU. " RUSTICL_HINT);
+}
+
+static char *explain_no_match(const DeviceList *list, const char *selector)
+{
+    GString *message = g_string_new(NULL);
+    g_string_printf(message, "No OpenCL device matches \"%s\". The devices are ", selector);
+    for (cl_uint i = 0; i < list->count; i++) {
+        g_autofree char *name = climg_query_name(list->ids[i]);
+        g_string_append_printf(message, "%s%u: %s", i ? "; " : "", i, name);
+    }
+    if (g_ascii_strcasecmp(selector, "gpu") == 0)
+        g_string_append(message, ". " RUSTICL_HINT);
+    return g_string_free(message, FALSE);
+}
+
 cl_device_id climg_find_device(const char *selector, GError **error)
 {
     const DeviceList list = all_devices();
-    if (list.count == 0) {
-        g_set_error_literal(error, CLIMG_ERROR, CLIMG_ERROR_NO_DEVICE,
-                            "No OpenCL device was found. Install your GPU's OpenCL driver, or PoCL "
-                            "(pocl-opencl-icd) to run on the CPU");
-        return NULL;
-    }
-
     g_autofree char *wanted = g_strstrip(g_ascii_strdown(selector, -1));
-    for (cl_uint i = 0; i < list.count; i++)
-        if (matches(wanted, list.ids[i], i))
-            return list.ids[i];
-    if (!*wanted)
-        return list.ids[0];
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    cl_device_id id = first_usable(&list, wanted, reasons);
+    if (id)
+        return id;
 
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (cl_uint i = 0; i < list.count; i++) {
-        g_autofree char *name = climg_query_name(list.ids[i]);
-        g_string_append_printf(known, "%s%u: %s", i ? "; " : "", i, name);
-    }
-    g_set_error(error, CLIMG_ERROR, CLIMG_ERROR_NO_DEVICE,
-                "No OpenCL device matches \"%s\". The devices are %s", selector, known->str);
+    g_autofree char *message = list.count == 0 ? explain_no_device(&list)
+                               : reasons->len  ? g_strconcat("No usable OpenCL device was found.",
+                                                             reasons->str, " " RUSTICL_HINT, NULL)
+                                               : explain_no_match(&list, selector);
+    g_set_error_literal(error, CLIMG_ERROR, CLIMG_ERROR_NO_DEVICE, message);
     return NULL;
 }
 
