@@ -136,6 +136,8 @@ static void end_map(ClimgBuffer *buffer)
 
 void *climg_buffer_map(ClimgBuffer *buffer, ClimgAccess access, GError **error)
 {
+    if (!climg_given(buffer, error))
+        return NULL;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&buffer->host_lock);
     ClimgWaitList pending = {0};
     if (!climg_buffer_ensure_staging(buffer, error) || !begin_map(buffer, access, &pending, error))
@@ -150,12 +152,14 @@ void *climg_buffer_map(ClimgBuffer *buffer, ClimgAccess access, GError **error)
 
 void climg_buffer_unmap(ClimgBuffer *buffer)
 {
+    g_return_if_fail(buffer);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&buffer->host_lock);
     end_map(buffer);
 }
 
 void climg_buffer_discard(ClimgBuffer *buffer)
 {
+    g_return_if_fail(buffer);
     g_autoptr(ClimgLockedDevice) locked = climg_device_lock(buffer->device);
     if (buffer->maps == 0)
         buffer->valid[CLIMG_SIDE_HOST] = buffer->valid[CLIMG_SIDE_DEVICE] = false;
@@ -163,6 +167,7 @@ void climg_buffer_discard(ClimgBuffer *buffer)
 
 void climg_buffer_evict(ClimgBuffer *buffer)
 {
+    g_return_if_fail(buffer);
     g_autoptr(ClimgLockedDevice) locked = climg_device_lock(buffer->device);
     if (buffer->valid[CLIMG_SIDE_HOST])
         buffer->valid[CLIMG_SIDE_DEVICE] = false;
@@ -170,6 +175,8 @@ void climg_buffer_evict(ClimgBuffer *buffer)
 
 bool climg_buffer_prefetch(ClimgBuffer *buffer, ClimgSide side, GError **error)
 {
+    if (!climg_given(buffer, error))
+        return false;
     g_autoptr(GMutexLocker) host_locker = g_mutex_locker_new(&buffer->host_lock);
     if (side == CLIMG_SIDE_HOST && !climg_buffer_ensure_staging(buffer, error))
         return false;
@@ -210,6 +217,8 @@ static bool copy_on_host(ClimgBuffer *source, gsize offset, ClimgBuffer *copy, G
 
 ClimgBuffer *climg_buffer_copy(ClimgBuffer *source, gsize offset, gsize size, GError **error)
 {
+    if (!climg_given(source, error))
+        return NULL;
     if (offset > source->size || size > source->size - offset) {
         g_set_error(error, CLIMG_ERROR, CLIMG_ERROR_INVALID,
                     "%zu bytes from %zu on lie outside a buffer of %zu", size, offset, source->size);

@@ -35,6 +35,8 @@ static bool switched_on(const char *variable)
 
 ClimgDevice *climg_device_from_cl(cl_context context, cl_device_id id, GError **error)
 {
+    if (!climg_given(id, error))
+        return NULL;
     cl_device_fp_config doubles = 0;
     cl_bool unified = CL_FALSE;
     cl_ulong largest = 0;
@@ -108,12 +110,15 @@ ClimgDevice *climg_device_open(const char *selector, GError **error)
 
 ClimgDevice *climg_device_ref(ClimgDevice *device)
 {
+    g_return_val_if_fail(device, NULL);
     g_atomic_int_inc(&device->references);
     return device;
 }
 
 void climg_device_unref(ClimgDevice *device)
 {
+    if (!device)
+        return;
     /* Every frame comes here, and only the last reference needs the table. */
     for (int count; (count = g_atomic_int_get(&device->references)) > 1;)
         if (g_atomic_int_compare_and_exchange(&device->references, count, count - 1))
@@ -129,6 +134,7 @@ void climg_device_unref(ClimgDevice *device)
 
 const char *climg_device_name(const ClimgDevice *device)
 {
+    g_return_val_if_fail(device, NULL);
     return device->name;
 }
 
@@ -163,6 +169,7 @@ gpointer climg_device_data(ClimgDevice *device, const char *key, gsize size, GDe
 
 guint64 climg_device_counter(ClimgDevice *device, ClimgCounter counter)
 {
+    g_return_val_if_fail(device, 0);
     g_return_val_if_fail((guint)counter < G_N_ELEMENTS(device->counters), 0);
     g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
     return device->counters[counter];
@@ -185,6 +192,8 @@ bool climg_device_check_locked(ClimgDevice *device, cl_int status, const char *a
 
 bool climg_device_finish(ClimgDevice *device, GError **error)
 {
+    if (!climg_given(device, error))
+        return false;
     ClimgWaitList ends = {0};
     cl_int status = CL_SUCCESS;
 

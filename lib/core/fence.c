@@ -24,6 +24,7 @@ static cl_event retained(cl_event event)
 
 ClimgFence *climg_buffer_fence(ClimgBuffer *buffer, ClimgSide side)
 {
+    g_return_val_if_fail(buffer, NULL);
     ClimgFence *fence = g_new0(ClimgFence, 1);
     ClimgDevice *device = fence->device = climg_device_ref(buffer->device);
 
@@ -55,6 +56,7 @@ static bool list_events(const ClimgFence *fence, bool urgent, ClimgWaitList *lis
 
 bool climg_fence_is_reached(const ClimgFence *fence)
 {
+    g_return_val_if_fail(fence, true);
     ClimgWaitList list = {0};
     g_autoptr(GError) failure = NULL;
     return list_events(fence, false, &list, &failure) ? climg_wait_list_state(&list) <= CL_COMPLETE
@@ -65,12 +67,14 @@ bool climg_fence_wait(const ClimgFence *fence, GError **error)
 {
     ClimgWaitList list = {0};
     /* The host touches data only through a map, whose own wait makes it visible. */
-    return list_events(fence, true, &list, error) &&
+    return climg_given(fence, error) && list_events(fence, true, &list, error) &&
            (climg_wait_list_state(&list) == CL_COMPLETE || climg_wait(fence->device, &list, error));
 }
 
 void climg_fence_free(ClimgFence *fence)
 {
+    if (!fence)
+        return;
     climg_device_lock(fence->device);
     if (fence->unmarked.data)
         g_queue_unlink(&fence->device->unmarked, &fence->unmarked);

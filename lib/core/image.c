@@ -91,9 +91,18 @@ static ByteRange byte_range(const ClimgImage *image)
     return (ByteRange){MIN(top, bottom), MAX(top, bottom) + climg_row_bytes(image)};
 }
 
+static bool check_stride(const ClimgImage *image, const char *role, gssize stride, GError **error)
+{
+    const int row = climg_row_bytes(image);
+    return image->height == 1 || stride >= row || stride <= -row ||
+           climg_invalid(error, "The stride of the %s (%zd) is less than a row (%d)", role, stride, row);
+}
+
 bool climg_check_any_image(const ClimgImage *image, const char *role, GError **error)
 {
-    if (!image || !image->buffer)
+    if (!image)
+        return climg_invalid(error, "The %s is NULL", role);
+    if (!image->buffer)
         return climg_invalid(error, "The %s has no buffer", role);
     if (!check_type_and_size(image, role, error))
         return false;
@@ -101,9 +110,8 @@ bool climg_check_any_image(const ClimgImage *image, const char *role, GError **e
     const int sample = depths[image->depth].bytes;
     if (image->offset % sample || image->stride % sample)
         return climg_invalid(error, "The offset and stride of the %s must be multiples of %d", role, sample);
-    if (image->height > 1 && ABS((gint64)image->stride) < climg_row_bytes(image))
-        return climg_invalid(error, "The stride of the %s (%d) is less than a row (%d)", role, image->stride,
-                             climg_row_bytes(image));
+    if (!check_stride(image, role, image->stride, error))
+        return false;
     const gsize size = image->buffer->size;
     if (image->offset > size || byte_range(image).first < 0 || byte_range(image).end > (gint64)size)
         return climg_invalid(error, "The %s reaches outside its buffer of %zu bytes", role, size);
@@ -174,6 +182,8 @@ bool climg_check_apart(const ClimgImage *input, const ClimgImage *output, GError
 bool climg_image_alloc(ClimgImage *image, ClimgDevice *device, int width, int height, ClimgDepth depth,
                        int channels, GError **error)
 {
+    if (!climg_given(image, error))
+        return false;
     *image = (ClimgImage){.width = width, .height = height, .depth = depth, .channels = channels};
     if (!check_type_and_size(image, "image", error))
         return false;
@@ -190,20 +200,26 @@ bool climg_scratch_image(ClimgImage *image, const ClimgImage *beside, int width,
 
 void climg_image_clear(ClimgImage *image)
 {
+    if (!image)
+        return;
     g_clear_pointer(&image->buffer, climg_buffer_unref);
     *image = (ClimgImage){0};
 }
 
-static guint8 *map_image(const ClimgImage *image, ClimgAccess access, GError **error)
+/* For a copy to or from `pixels`, which are checked too. */
+static guint8 *map_image(const ClimgImage *image, ClimgAccess access, const void *pixels, gssize stride,
+                         GError **error)
 {
-    guint8 *bytes =
-        climg_check_any_image(image, "image", error) ? climg_buffer_map(image->buffer, access, error) : NULL;
+    if (!climg_check_any_image(image, "image", error) || !climg_given(pixels, error) ||
+        !check_stride(image, "host's pixels", stride, error))
+        return NULL;
+    guint8 *bytes = climg_buffer_map(image->buffer, access, error);
     return bytes ? bytes + image->offset : NULL;
 }
 
 bool climg_image_write(const ClimgImage *image, const void *pixels, gssize stride, GError **error)
 {
-    guint8 *mapped = map_image(image, CLIMG_ACCESS_WRITE, error);
+    guint8 *mapped = map_image(image, CLIMG_ACCESS_WRITE, pixels, stride, error);
     if (!mapped)
         return false;
     climg_copy_rows(
@@ -214,7 +230,7 @@ bool climg_image_write(const ClimgImage *image, const void *pixels, gssize strid
 
 bool climg_image_read(const ClimgImage *image, void *pixels, gssize stride, GError **error)
 {
-    const guint8 *mapped = map_image(image, CLIMG_ACCESS_READ, error);
+    const guint8 *mapped = map_image(image, CLIMG_ACCESS_READ, pixels, stride, error);
     if (!mapped)
         return false;
     climg_copy_rows(

@@ -4,16 +4,20 @@
 
 cl_context climg_device_cl_context(const ClimgDevice *device)
 {
+    g_return_val_if_fail(device, NULL);
     return device->context;
 }
 
 cl_device_id climg_device_cl_id(const ClimgDevice *device)
 {
+    g_return_val_if_fail(device, NULL);
     return device->id;
 }
 
 cl_mem climg_buffer_begin_cl(ClimgBuffer *buffer, ClimgAccess access, cl_command_queue queue, GError **error)
 {
+    if (!climg_given(buffer, error) || !climg_given(queue, error))
+        return NULL;
     ClimgDevice *device = buffer->device;
     ClimgWaitList after = {0};
     g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
@@ -29,6 +33,8 @@ cl_mem climg_buffer_begin_cl(ClimgBuffer *buffer, ClimgAccess access, cl_command
 
 bool climg_buffer_end_cl(ClimgBuffer *buffer, ClimgAccess access, cl_command_queue queue, GError **error)
 {
+    if (!climg_given(buffer, error) || !climg_given(queue, error))
+        return false;
     g_autoptr(ClimgLockedDevice) locked = climg_device_lock(buffer->device);
     cl_command_queue ours = buffer->device->queues[CLIMG_QUEUE_COMPUTE];
     cl_event theirs = NULL;

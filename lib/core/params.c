@@ -32,6 +32,8 @@ bool climg_check_range(double value, double lowest, double highest, const char *
 
 bool climg_check_finite(const double *values, int count, const char *name, GError **error)
 {
+    if (!values)
+        return climg_invalid(error, "%s is NULL", name);
     for (int i = 0; i < count; i++)
         if (!isfinite(values[i]))
             return climg_invalid(error, "%s holds a number that is not finite", name);

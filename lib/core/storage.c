@@ -24,6 +24,8 @@ static ClimgBuffer *take_spare(ClimgDevice *device, gsize size)
 
 ClimgBuffer *climg_buffer_new(ClimgDevice *device, gsize size, GError **error)
 {
+    if (!climg_given(device, error))
+        return NULL;
     if (size == 0 || size > device->largest_buffer) {
         g_set_error(
             error, CLIMG_ERROR, size ? CLIMG_ERROR_LIMIT : CLIMG_ERROR_INVALID,
@@ -46,6 +48,7 @@ ClimgBuffer *climg_buffer_new(ClimgDevice *device, gsize size, GError **error)
 
 ClimgBuffer *climg_buffer_ref(ClimgBuffer *buffer)
 {
+    g_return_val_if_fail(buffer, NULL);
     g_atomic_ref_count_inc(&buffer->references);
     return buffer;
 }
@@ -63,7 +66,7 @@ static ClimgBuffer *take_excess_spare(ClimgDevice *device)
 
 void climg_buffer_unref(ClimgBuffer *buffer)
 {
-    if (!g_atomic_ref_count_dec(&buffer->references))
+    if (!buffer || !g_atomic_ref_count_dec(&buffer->references))
         return;
     while (buffer->maps)
         climg_buffer_unmap(buffer);

@@ -41,7 +41,7 @@ static bool enable_profiling(ClimgDevice *device, GError **error)
 
 ClimgTimer *climg_timer_new(ClimgDevice *device, GError **error)
 {
-    if (!enable_profiling(device, error))
+    if (!climg_given(device, error) || !enable_profiling(device, error))
         return NULL;
     ClimgTimer *timer = g_new0(ClimgTimer, 1);
     timer->device = climg_device_ref(device);
@@ -51,6 +51,8 @@ ClimgTimer *climg_timer_new(ClimgDevice *device, GError **error)
 
 void climg_timer_free(ClimgTimer *timer)
 {
+    if (!timer)
+        return;
     for (cl_event event; (event = g_queue_pop_head(&timer->launches));)
         clReleaseEvent(event);
     g_mutex_clear(&timer->lock);
@@ -89,18 +91,21 @@ static double add_up_finished(ClimgTimer *timer)
 
 void climg_timer_start(ClimgTimer *timer)
 {
+    g_return_if_fail(timer);
     g_private_set(&running_timer, timer);
 }
 
 void climg_timer_stop(ClimgTimer *timer)
 {
+    g_return_if_fail(timer);
     g_private_set(&running_timer, NULL);
     add_up_finished(timer);
 }
 
 bool climg_timer_read(ClimgTimer *timer, double *seconds, GError **error)
 {
-    if (!climg_device_finish(timer->device, error))
+    if (!climg_given(timer, error) || !climg_given(seconds, error) ||
+        !climg_device_finish(timer->device, error))
         return false;
     *seconds = add_up_finished(timer);
     return true;

@@ -6,6 +6,7 @@ G_DEFINE_BOXED_TYPE(ClimgDevice, gst_climg_device, climg_device_ref, climg_devic
 
 GstContext *gst_climg_context_new(ClimgDevice *device, bool persistent)
 {
+    g_return_val_if_fail(device, NULL);
     GstContext *context = gst_context_new(GST_CLIMG_CONTEXT_TYPE, persistent);
     gst_structure_set(gst_context_writable_structure(context), "device", gst_climg_device_get_type(), device,
                       NULL);

@@ -18,11 +18,13 @@ G_DEFINE_TYPE(GstClimgAllocator, gst_climg_allocator, GST_TYPE_ALLOCATOR)
 
 ClimgBuffer *gst_climg_memory_buffer(GstMemory *memory)
 {
+    g_return_val_if_fail(memory, NULL);
     return GST_IS_CLIMG_ALLOCATOR(memory->allocator) ? gst_climg_memory_root(memory)->buffer : NULL;
 }
 
 ClimgDevice *gst_climg_memory_device(GstMemory *memory)
 {
+    g_return_val_if_fail(memory, NULL);
     return GST_IS_CLIMG_ALLOCATOR(memory->allocator) ? GST_CLIMG_ALLOCATOR(memory->allocator)->device : NULL;
 }
 
@@ -150,6 +152,7 @@ static void gst_climg_allocator_init(GstClimgAllocator *self)
 
 GstAllocator *gst_climg_allocator_new(ClimgDevice *device)
 {
+    g_return_val_if_fail(device, NULL);
     GstClimgAllocator *self = gst_object_ref_sink(g_object_new(gst_climg_allocator_get_type(), NULL));
     self->device = climg_device_ref(device);
     return GST_ALLOCATOR(self);

@@ -4,6 +4,8 @@
 
 bool gst_climg_remap_set_map(GstElement *remap, const float *positions, int width, int height, GError **error)
 {
+    if (!climg_given(remap, error) || !climg_given(positions, error))
+        return false;
     if (!GST_IS_ELEMENT(remap) || !g_signal_lookup("set-map", G_OBJECT_TYPE(remap)))
         return climg_invalid(error, "The element is not a clremap");
     if (width < 1 || height < 1)

@@ -19,6 +19,8 @@ static bool read_caps(GstClimgVideo *video, const GstCaps *caps, GError **error)
 
 bool gst_climg_sample_frame(GstSample *sample, ClimgFrame *frame, GError **error)
 {
+    if (!climg_given(sample, error) || !climg_given(frame, error))
+        return false;
     GstBuffer *buffer = gst_sample_get_buffer(sample);
     GstClimgVideo video;
     if (!buffer)
@@ -35,7 +37,8 @@ bool gst_climg_sample_frame(GstSample *sample, ClimgFrame *frame, GError **error
 GstSample *gst_climg_sample_new(ClimgDevice *device, GstCaps *caps, ClimgFrame *frame, GError **error)
 {
     GstClimgVideo video;
-    if (!read_caps(&video, caps, error))
+    if (!climg_given(device, error) || !climg_given(caps, error) || !climg_given(frame, error) ||
+        !read_caps(&video, caps, error))
         return NULL;
     g_autoptr(GstAllocator) allocator = gst_climg_allocator_new(device);
     g_autoptr(GstBuffer) buffer = gst_buffer_new_allocate(allocator, video.info.size, NULL);

@@ -8,7 +8,7 @@ describers = []
 foreach name : ['list-elements', 'print-reference']
   describers += executable(name, f'@name@.c', 'plugin.c', dependencies: gstreamer)
 endforeach
-foreach name : ['demo', 'examples', 'headers', 'manual', 'names', 'options']
+foreach name : ['demo', 'examples', 'headers', 'manual', 'names', 'null_arguments', 'options']
   test(
     name,
     python,

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -26,6 +27,12 @@ def run(*command: str | Path, stdin: bytes = b"", cwd: Path | None = None, **var
     done = subprocess.run(command, input=stdin, cwd=cwd, env=os.environ | variables, capture_output=True, timeout=600)
     assert done.returncode == 0, f"{command} gave {done.returncode}: {done.stderr.decode(errors='replace')}"
     return done.stdout
+
+
+def pkg_config(*arguments: str) -> list[str]:
+    """Flags for the libraries as they are in the build folder."""
+    search = f"{BUILD / 'meson-uninstalled'}:{os.environ.get('PKG_CONFIG_PATH', '')}"
+    return shlex.split(run("pkg-config", *arguments, PKG_CONFIG_PATH=search).decode())
 
 
 def exported(path: Path) -> set[str]:

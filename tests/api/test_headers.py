@@ -1,18 +1,11 @@
 """Each public header compiles alone, as C and as C++, with nothing but the flags of its pkg-config file."""
 
-import os
 import re
-import shlex
 import unittest
 
-from project import BUILD, LIBRARIES, functions, headers, run
+from project import LIBRARIES, functions, headers, pkg_config, run
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-
-
-def compiler_flags(library):
-    search = f"{BUILD / 'meson-uninstalled'}:{os.environ.get('PKG_CONFIG_PATH', '')}"
-    return shlex.split(run("pkg-config", "--cflags", library, PKG_CONFIG_PATH=search).decode())
 
 
 def use_of(name, text):
@@ -26,7 +19,7 @@ def use_of(name, text):
 class Headers(unittest.TestCase):
     def compile_each(self, command, more=lambda text: ""):
         for library in LIBRARIES:
-            flags = compiler_flags(library)
+            flags = pkg_config("--cflags", library)
             self.assertTrue(headers(library))
             for name, text in headers(library).items():
                 with self.subTest(name):

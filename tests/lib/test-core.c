@@ -205,6 +205,23 @@ static void test_devices_are_found_by_name_and_shared(void)
                  climg_device_name(device));
 }
 
+static void test_a_host_stride_must_hold_a_row(void)
+{
+    g_autoptr(ClimgBuffer) buffer = filled_buffer(7);
+    const ClimgImage image = view(buffer, 0, 0, SIDE, 2), one_row = view(buffer, 0, 0, SIDE, 1);
+    guint8 pixels[2 * SIDE] = {0};
+    GError *error = NULL;
+    for (int stride = 1 - SIDE; stride < SIDE; stride++) {
+        assert_error(climg_image_write(&image, pixels, stride, &error), &error, CLIMG_ERROR_INVALID,
+                     "stride");
+        assert_error(climg_image_read(&image, pixels, stride, &error), &error, CLIMG_ERROR_INVALID, "stride");
+    }
+    g_assert_true(climg_image_read(&one_row, pixels + SIDE, 0, NULL));
+    g_assert_true(climg_image_write(&image, pixels + SIDE, -SIDE, NULL));
+    g_assert_cmpint(byte_at(buffer, 0, 0), ==, 7);
+    g_assert_cmpint(byte_at(buffer, 0, 1), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -221,6 +238,7 @@ int main(int argc, char **argv)
     g_test_add_func("/view/bytes-around-it-survive", test_bytes_around_a_view_survive);
     g_test_add_func("/view/a-negative-stride-flips", test_a_negative_stride_flips);
     g_test_add_func("/view/bad-ones-are-refused", test_bad_views_are_refused);
+    g_test_add_func("/view/a-host-stride-must-hold-a-row", test_a_host_stride_must_hold_a_row);
     g_test_add_func("/limits/are-refused-by-name", test_limits_are_refused_by_name);
     g_test_add_func("/device/is-found-by-name-and-shared", test_devices_are_found_by_name_and_shared);
     const int status = g_test_run();

@@ -2,6 +2,8 @@
  *
  * Rules for every call:
  *  - A call that can fail returns false or NULL and sets its GError, in the CLIMG_ERROR domain.
+ *  - NULL where a call needs a pointer is such a failure, or a critical message if the call has no GError.
+ *    Freeing, releasing or clearing NULL does nothing.
  *  - Calls are safe from several threads. Operations take effect in the order in which they were called.
  *  - An operation returns once its work is queued. Mapping the result waits for it.
  *  - Arguments come in one order: the pictures and masks that are read, the outputs, what steers the

@@ -56,7 +56,8 @@ CLIMG_API bool climg_image_alloc(ClimgImage *image, ClimgDevice *device, int wid
 /* Releases the buffer of an image from climg_image_alloc(), and zeroes the image. */
 CLIMG_API void climg_image_clear(ClimgImage *image);
 
-/* Copy the pixels from or to ordinary memory, whose rows are `stride` bytes apart. */
+/* Copy the pixels from or to ordinary memory, whose rows are `stride` bytes apart. The stride may be
+ * negative, but not shorter than a row. */
 CLIMG_API bool climg_image_write(const ClimgImage *image, const void *pixels, gssize stride, GError **error);
 CLIMG_API bool climg_image_read(const ClimgImage *image, void *pixels, gssize stride, GError **error);
 

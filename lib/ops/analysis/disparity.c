@@ -31,8 +31,8 @@ bool climg_disparity_to_color(const ClimgImage *src, const ClimgImage *dst, int 
 bool climg_disparity_to_points(const ClimgImage *src, const ClimgImage *dst, const double q[16],
                                GError **error)
 {
-    if (!check_images(src, dst, CLIMG_DEPTH_32F, dst && dst->channels == 4 ? 4 : 3, error) ||
-        !climg_check_finite(q, 16, "q", error))
+    if (!climg_check_finite(q, 16, "q", error) ||
+        !check_images(src, dst, CLIMG_DEPTH_32F, dst && dst->channels == 4 ? 4 : 3, error))
         return false;
 
     Reprojection matrix;

@@ -43,7 +43,7 @@ bool climg_draw_corners(const ClimgFrame *dst, const ClimgCorner *corners, int c
 {
     ClimgImage planes[3];
     if (!climg_frame_planes(dst, "destination", planes, error) ||
-        !climg_check_range(count, 0, G_MAXINT, "count", error))
+        !climg_check_range(count, 0, G_MAXINT, "count", error) || (count && !climg_given(corners, error)))
         return false;
 
     for (gint64 first = 0; first < count; first += LIST_LENGTH) {

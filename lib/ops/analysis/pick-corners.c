@@ -168,6 +168,8 @@ static bool keep_strongest(Kept *kept, const ClimgImage *response, double qualit
 bool climg_pick_corners(const ClimgImage *response, ClimgCorner **corners, int *count,
                         const ClimgPickCornersParams *params, GError **error)
 {
+    if (!climg_given(corners, error) || !climg_given(count, error))
+        return false;
     *corners = NULL;
     *count = 0;
     ClimgPickCornersParams p = CLIMG_PICK_CORNERS_PARAMS_INIT;

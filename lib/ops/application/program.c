@@ -40,6 +40,8 @@ ClimgProgram *climg_program_new(const char *source, const char *name)
 
 void climg_program_free(ClimgProgram *program)
 {
+    if (!program)
+        return;
     g_free(program->name);
     g_free(program->text);
     g_free(program);
@@ -112,6 +114,8 @@ static void reword_build_error(GError *error, const ClimgProgram *program)
 bool climg_run_program(const ClimgFrame *src, const ClimgFrame *dst, const ClimgProgram *program,
                        const ClimgProgramParams *params, GError **error)
 {
+    if (!climg_given(src, error) || !climg_given(dst, error) || !climg_given(program, error))
+        return false;
     ClimgProgramParams p = CLIMG_PROGRAM_PARAMS_INIT;
     const ClimgImage *in = src->planes, *out = dst->planes;
     if (!climg_take_params(&p, params, error) || !check_frame(src, "source", in->depth, error) ||

@@ -106,6 +106,8 @@ static ClimgShape tensor_shape(const ClimgImage *out)
 bool climg_make_tensor(const ClimgFrame *src, const ClimgTensor *dst, ClimgTensorMapping *mapping,
                        const ClimgTensorParams *params, GError **error)
 {
+    if (!climg_given(dst, error))
+        return false;
     ClimgTensorParams p = CLIMG_TENSOR_PARAMS_INIT;
     ClimgImage in[3], out;
     if (!climg_take_params(&p, params, error) || !check_params(&p, error) ||

@@ -50,6 +50,8 @@ ClimgGrid climg_plane_grid(const ClimgFrame *frame, int plane)
 
 bool climg_frame_planes(const ClimgFrame *frame, const char *role, ClimgImage planes[3], GError **error)
 {
+    if (!frame)
+        return climg_invalid(error, "The %s is NULL", role);
     if (!climg_check_enum((int)frame->layout, G_N_ELEMENTS(layouts) - 1, "layout", error) ||
         !climg_check_enum((int)frame->matrix, G_N_ELEMENTS(luma_weights) - 1, "matrix", error) ||
         !climg_check_enum((int)frame->range, CLIMG_RANGE_LIMITED, "range", error) ||
@@ -129,7 +131,7 @@ ClimgColorMap climg_frame_encoding(const ClimgFrame *frame)
 bool climg_frame_color(const ClimgFrame *frame, int plane, guint32 argb, double values[4], GError **error)
 {
     ClimgImage planes[3];
-    if (!climg_frame_planes(frame, "frame", planes, error))
+    if (!climg_given(values, error) || !climg_frame_planes(frame, "frame", planes, error))
         return false;
     const ClimgLayoutInfo *info = &layouts[frame->layout];
     if (plane < 0 || plane > 2 || !info->channels[plane] || info->in_pairs)

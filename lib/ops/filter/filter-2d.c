@@ -58,8 +58,8 @@ static bool finish_window(ClimgWindow *window, const ClimgFilterParams *p, GErro
 
 static bool check_weights(const ClimgImage *dst, const double *weights, int count, GError **error)
 {
-    if (!weights)
-        return climg_invalid(error, "The kernel has no weights");
+    if (!climg_given(weights, error))
+        return false;
     for (int i = 0; i < count; i++)
         if (!check_number(dst, weights[i], "kernel", error))
             return false;

@@ -38,6 +38,8 @@ bool climg_remap(const ClimgImage *src, const ClimgImage *dst, const ClimgImage 
 bool climg_subsample_map(const ClimgImage *map, const ClimgImage *plane_map, const ClimgGrid *grid,
                          GError **error)
 {
+    if (!climg_given(grid, error))
+        return false;
     for (int axis = 0; axis < 2; axis++)
         if (!climg_check_range(grid->step[axis], 1, 2, "A grid's step", error) ||
             !climg_check_range(grid->origin[axis], 0, 0.5, "A grid's origin", error))

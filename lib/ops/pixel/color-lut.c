@@ -137,6 +137,8 @@ static bool are_equal_curves(const ClimgColorTable *curves)
 ClimgColorLut *climg_color_lut_new(ClimgDevice *device, const ClimgColorTable *curves,
                                    const ClimgColorTable *cube, GError **error)
 {
+    if (!climg_given(device, error))
+        return NULL;
     if (!curves && !cube) {
         g_set_error_literal(error, CLIMG_ERROR, CLIMG_ERROR_INVALID, "A colour LUT needs curves or a cube");
         return NULL;
@@ -152,6 +154,7 @@ ClimgColorLut *climg_color_lut_new(ClimgDevice *device, const ClimgColorTable *c
 
 ClimgColorLut *climg_color_lut_ref(ClimgColorLut *lut)
 {
+    g_return_val_if_fail(lut, NULL);
     return g_atomic_rc_box_acquire(lut);
 }
 
@@ -166,6 +169,8 @@ static void clear(gpointer data)
 
 void climg_color_lut_unref(ClimgColorLut *lut)
 {
+    if (!lut)
+        return;
     g_atomic_rc_box_release_full(lut, clear);
 }
 
@@ -216,7 +221,8 @@ bool climg_apply_color_lut(const ClimgFrame *src, const ClimgFrame *dst, const C
                            GError **error)
 {
     ClimgImage in[3];
-    if (!climg_frame_planes(src, "source", in, error) ||
+    if (!climg_given(dst, error) || !climg_given(lut, error) ||
+        !climg_frame_planes(src, "source", in, error) ||
         !climg_check_alike(dst->planes, "destination", in, error))
         return false;
     const ClimgLayoutInfo *layout = climg_layout_info(src);

@@ -35,7 +35,7 @@ bool climg_copy(const ClimgImage *src, const ClimgImage *dst, GError **error)
 
 bool climg_set(const ClimgImage *dst, const double value[4], GError **error)
 {
-    if (!climg_check_any_image(dst, "destination", error))
+    if (!climg_given(value, error) || !climg_check_any_image(dst, "destination", error))
         return false;
     const ClimgShape shape = byte_shape(dst);
     const int run_bytes = 4 * shape.lanes, sample_bytes = climg_depth_info(dst->depth)->bytes;
@@ -76,7 +76,7 @@ bool climg_copy_masked(const ClimgImage *src, const ClimgImage *mask, const Clim
 
 bool climg_set_masked(const ClimgImage *mask, const ClimgImage *dst, const double value[4], GError **error)
 {
-    if (!climg_check_32_bits(dst, "destination", error))
+    if (!climg_given(value, error) || !climg_check_32_bits(dst, "destination", error))
         return false;
     guint32 pixel[4];
     climg_encode_units(dst, value, pixel);
@@ -93,7 +93,8 @@ static ClimgImage as_bits(ClimgImage image)
 
 bool climg_swap_channels(const ClimgImage *src, const ClimgImage *dst, const int order[4], GError **error)
 {
-    if (!climg_check_32_bits(src, "source", error) || !climg_check_any_image(dst, "destination", error) ||
+    if (!climg_given(order, error) || !climg_check_32_bits(src, "source", error) ||
+        !climg_check_any_image(dst, "destination", error) ||
         !climg_check_type(dst, "destination", src->depth, dst->channels, error) ||
         !climg_check_size(dst, "destination", src->width, src->height, error))
         return false;

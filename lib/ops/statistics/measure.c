@@ -106,7 +106,9 @@ static bool await_values(ClimgMeasurement *self, GError **error)
 bool climg_measurement_read(ClimgMeasurement *measurement, ClimgStatistic statistic, double values[4],
                             GError **error)
 {
-    if (!measurement || !(measurement->wanted & statistic) || statistic & (statistic - 1))
+    if (!climg_given(measurement, error) || !climg_given(values, error))
+        return false;
+    if (!(measurement->wanted & statistic) || statistic & (statistic - 1))
         return climg_invalid(error, "The statistic %d is not one of those that were measured", statistic);
     if (!await_values(measurement, error))
         return false;
