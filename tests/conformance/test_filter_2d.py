@@ -159,7 +159,7 @@ def test_separable(rng, type_name, dtype, largest):
         ([1, 1], 2048, {}, "width.*2047"),
         ([1, float("inf")], 2, {}, "kernel.*finite"),
         ([1, 1e39], 2, {}, "kernel"),
-        (None, 2, {}, "no weights"),
+        (None, 2, {}, "`weights` is NULL"),
         ([1, 1], 2, {"anchor_x": 2}, "anchor-x"),
         ([1, 1], 2, {"anchor_y": -2}, "anchor-y"),
         ([1, 1], 2, {"origin_x": 1}, "leaves the source"),
