@@ -9,6 +9,7 @@ GstCaps *gst_climg_combine_output_caps(const GstClimgCombinePad *first, GstCaps 
 /* Answers a caps query on the sink pad `pad`. */
 void gst_climg_combine_answer_caps(GstPad *pad, GstPad *first, GstPad *src, GstQuery *query);
 
-/* Whether the frame in use has the size of the first's, and its format unless it is the mask. */
+/* Whether the frame in use has the size of the first's, and its format and colorimetry unless it is the
+ * mask. */
 bool gst_climg_combine_check_match(const GstClimgCombinePad *pad, const GstClimgCombinePad *first,
                                    GError **error);

@@ -75,18 +75,33 @@ static bool combine_plane(const Settings *s, const GstClimgVideo *video, int pla
     return climg_combine(first, second, mask, dst, s->operation, &params, error);
 }
 
-bool gst_climg_combine_frames(gconstpointer settings, const GstClimgVideo *video, const ClimgFrame *first,
-                              const ClimgFrame *second, const ClimgImage *mask, const ClimgFrame *dst,
-                              GError **error)
+static bool expand_to_full_range(const ClimgImage *mask, ClimgDevice *device, ClimgImage *expanded,
+                                 GError **error)
+{
+    const double black = 16, white = 235, scale = 255 / (white - black);
+    return climg_image_alloc(expanded, device, mask->width, mask->height, CLIMG_DEPTH_8U, 1, error) &&
+           climg_convert_depth(mask, expanded, scale, -black * scale, error);
+}
+
+bool gst_climg_combine_frames(gconstpointer settings, ClimgDevice *device, const GstClimgVideo *video,
+                              const ClimgFrame *first, const ClimgFrame *second, const ClimgFrame *mask,
+                              const ClimgFrame *dst, GError **error)
 {
     const Settings *s = settings;
+    const ClimgImage *weights = mask ? mask->planes : NULL;
+    g_auto(ClimgImage) expanded = {0};
+    if (mask && mask->range == CLIMG_RANGE_LIMITED) {
+        if (!expand_to_full_range(weights, device, &expanded, error))
+            return false;
+        weights = &expanded;
+    }
+
     /* Chroma can be mixed or replaced, but its sums and products mean nothing. */
     const bool treats_chroma = s->operation >= CLIMG_ARITHMETIC_BLEND;
     bool ok = true;
     for (int i = 0; ok && i < (int)GST_VIDEO_INFO_N_PLANES(&video->info); i++)
-        ok = second && (i == 0 || treats_chroma)
-                 ? combine_plane(s, video, i, &first->planes[i], &second->planes[i], mask, &dst->planes[i],
-                                 error)
-                 : climg_copy(&first->planes[i], &dst->planes[i], error);
+        ok = i == 0 || treats_chroma ? combine_plane(s, video, i, &first->planes[i], &second->planes[i],
+                                                     weights, &dst->planes[i], error)
+                                     : climg_copy(&first->planes[i], &dst->planes[i], error);
     return ok;
 }

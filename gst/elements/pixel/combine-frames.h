@@ -9,7 +9,7 @@ extern const GstClimgSchema gst_climg_combine_schema;
 /* Whether the values are in range, and suit the format. */
 bool gst_climg_combine_check(gconstpointer settings, const GstClimgVideo *video, GError **error);
 
-/* The frames are all of `video`. `mask` may be NULL. With no `second`, the result is `first`. */
-bool gst_climg_combine_frames(gconstpointer settings, const GstClimgVideo *video, const ClimgFrame *first,
-                              const ClimgFrame *second, const ClimgImage *mask, const ClimgFrame *dst,
-                              GError **error);
+/* The pictures are all of `video`. `mask` is gray, or NULL. */
+bool gst_climg_combine_frames(gconstpointer settings, ClimgDevice *device, const GstClimgVideo *video,
+                              const ClimgFrame *first, const ClimgFrame *second, const ClimgFrame *mask,
+                              const ClimgFrame *dst, GError **error);

@@ -11,6 +11,12 @@
 #include "memory.h"
 #include "messages.h"
 #include "profile.h"
+#include "regions.h"
+
+/* How much longer a live stream waits for a pad that has matched sink_0 frame for frame. */
+#define PATIENCE GST_SECOND
+/* How long after sink_0 starts another pad may be linked, as a demuxer's is. */
+#define SECONDS_TO_LINK 5
 
 typedef struct {
     GstAggregator parent;
@@ -18,7 +24,12 @@ typedef struct {
     GstClimgDraft draft;
     ClimgDevice *device; /* under the object lock */
 
+    /* Held while the pads' frames are in use, since any thread may flush a pad or release the mask. */
+    GRecMutex frames_lock;
+
     /* For the aggregator's thread. */
+    GstClockTime longer_wait_end; /* in running time; 0 unless this frame is waiting longer */
+    GQueue early_tags;            /* events that came before the output had a segment */
     GstClimgSettings *active;
     GstAllocator *allocator;
     GQueue fences;
@@ -60,17 +71,16 @@ static bool refresh_settings(GstClCombine *self, GError **error)
 
 static bool draw(GstClCombine *self, const GstClimgCombinePad *mask, GstBuffer *output, GError **error)
 {
-    const bool all_started = self->second->usable && (!mask || mask->usable);
-    if (all_started && (!gst_climg_combine_check_match(self->second, self->first, error) ||
-                        (mask && !gst_climg_combine_check_match(mask, self->first, error))))
+    if (!gst_climg_combine_check_match(self->second, self->first, error) ||
+        (mask && !gst_climg_combine_check_match(mask, self->first, error)))
         return false;
 
     ClimgFrame dst;
     gst_climg_frame_view(output, &self->first->video, self->device, &dst);
     gst_climg_profile_begin_frame(&self->profile);
-    const bool ok = gst_climg_combine_frames(self->active, &self->first->video, &self->first->frame,
-                                             all_started ? &self->second->frame : NULL,
-                                             mask ? mask->frame.planes : NULL, &dst, error);
+    const bool ok =
+        gst_climg_combine_frames(self->active, self->device, &self->first->video, &self->first->frame,
+                                 &self->second->frame, mask ? &mask->frame : NULL, &dst, error);
     gst_climg_profile_end_frame(&self->profile);
     return ok && gst_climg_submit_output(&self->fences, output, error);
 }
@@ -81,7 +91,8 @@ static void copy_all_but_pixels(GstBuffer *output, GstBuffer *input)
     GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
     gpointer position = NULL;
     for (GstMeta *meta; (meta = gst_buffer_iterate_meta(input, &position));)
-        if (meta->info->transform_func && gst_climg_meta_still_holds(meta, false, false))
+        if (meta->info->transform_func && !gst_climg_meta_holds_regions(meta) &&
+            gst_climg_meta_still_holds(meta, false, false))
             meta->info->transform_func(output, meta, input, _gst_meta_transform_copy,
                                        &(GstMetaTransformCopy){FALSE, 0, -1});
 }
@@ -105,48 +116,121 @@ static GstFlowReturn make_output(GstClCombine *self, const GstClimgCombinePad *m
     if (!refresh_settings(self, &error) || !draw(self, mask, output, &error))
         return gst_climg_post_error(self, error);
     copy_all_but_pixels(output, input);
+    gst_climg_regions_copy(output, input, NULL, NULL);
+    gst_climg_regions_copy(output, self->second->given, NULL, NULL);
     *result = g_steal_pointer(&output);
     return GST_FLOW_OK;
 }
 
-static GstFlowReturn aggregate(GstAggregator *base, gboolean timeout)
+static GstClimgCombinePad *ref_mask(GstClCombine *self)
 {
-    GstClCombine *self = (GstClCombine *)base;
+    return (GstClimgCombinePad *)gst_element_get_static_pad(GST_ELEMENT(self), "mask");
+}
+
+/* Puts the partner of sink_0's frame to use on `pad`, or clears `complete` if it has none. */
+static bool find_partner(GstClCombine *self, GstClimgCombinePad *pad, GstClimgSpan span, bool *complete,
+                         GstClimgWait *wait, GError **error)
+{
+    const GstClimgPartner partner = gst_climg_follower_find(&pad->follower, &pad->parent, span);
+    *complete = *complete && partner.frame;
+    *wait = MAX(*wait, partner.wait);
+    if (pad->follower.frame)
+        return gst_climg_combine_pad_use(pad, pad->follower.frame, self->device, error);
+    return !gst_aggregator_pad_is_eos(&pad->parent) || gst_aggregator_pad_has_buffer(&pad->parent) ||
+           climg_invalid(error, "The stream on %s ended without a frame", GST_PAD_NAME(pad));
+}
+
+static bool goes_on_waiting(GstClCombine *self, GstClimgWait wait, bool timeout)
+{
+    if (wait == GST_CLIMG_WAIT_NONE || !timeout)
+        return wait != GST_CLIMG_WAIT_NONE;
+    const GstClockTime now = gst_element_get_current_running_time(GST_ELEMENT(self));
+    if (wait != GST_CLIMG_WAIT_LONGER || self->longer_wait_end || !GST_CLOCK_TIME_IS_VALID(now))
+        return false;
+    self->longer_wait_end = now + PATIENCE;
+    return true;
+}
+
+/* A gap event needs a time, so without one there is nothing to say. */
+static GstBuffer *gap_in_place_of(GstBuffer *input)
+{
+    if (!GST_BUFFER_PTS_IS_VALID(input))
+        return NULL;
+    GstBuffer *gap = gst_buffer_copy_region(input, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+    GST_BUFFER_FLAG_SET(gap, GST_BUFFER_FLAG_GAP);
+    return gap;
+}
+
+/* Turns the next frame of sink_0 into a frame, or into a gap if it lacks a partner. */
+static GstFlowReturn take_input(GstClCombine *self, bool timeout, GstBuffer **output)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->frames_lock);
     GstAggregatorPad *first = &self->first->parent;
     g_autoptr(GstBuffer) input = gst_aggregator_pad_peek_buffer(first);
     if (!input)
         return gst_aggregator_pad_is_eos(first) ? GST_FLOW_EOS : GST_AGGREGATOR_FLOW_NEED_DATA;
 
-    g_autoptr(GstClimgCombinePad) mask =
-        (GstClimgCombinePad *)gst_element_get_static_pad(GST_ELEMENT(base), "mask");
-    const GstClimgSpan span = gst_climg_combine_pad_span(self->first, input);
+    g_autoptr(GstClimgCombinePad) mask = ref_mask(self);
+    const GstClimgSpan span = gst_climg_span_of(input, &first->segment);
     g_autoptr(GError) error = NULL;
-    bool second_settled, mask_settled = true;
-    if (!gst_climg_combine_pad_use(self->first, input, self->device, &error) ||
-        !gst_climg_combine_pad_advance(self->second, span.start, self->device, &second_settled, &error) ||
-        (mask && !gst_climg_combine_pad_advance(mask, span.start, self->device, &mask_settled, &error)))
+    bool complete = !gst_climg_is_gap(input);
+    GstClimgWait wait = GST_CLIMG_WAIT_NONE;
+    if ((complete && !gst_climg_combine_pad_use(self->first, input, self->device, &error)) ||
+        !find_partner(self, self->second, span, &complete, &wait, &error) ||
+        (mask && !find_partner(self, mask, span, &complete, &wait, &error)))
         return gst_climg_post_error(self, error);
-    if (!timeout && !(second_settled && mask_settled))
+    if (goes_on_waiting(self, wait, timeout))
         return GST_AGGREGATOR_FLOW_NEED_DATA;
 
-    GstBuffer *output = NULL;
-    const GstFlowReturn flow = self->first->usable ? make_output(self, mask, &output) : GST_FLOW_OK;
+    self->longer_wait_end = 0;
+    const GstFlowReturn flow = complete ? make_output(self, mask, output) : GST_FLOW_OK;
+    if (!complete)
+        *output = gap_in_place_of(input);
     gst_climg_combine_pad_forget(self->first);
     gst_aggregator_pad_drop_buffer(first);
-    gst_climg_combine_pad_release(self->second, span.end);
+    gst_climg_follower_step(&self->second->follower, &self->second->parent, span);
     if (mask)
-        gst_climg_combine_pad_release(mask, span.end);
+        gst_climg_follower_step(&mask->follower, &mask->parent, span);
+    return flow;
+}
+
+static GstFlowReturn aggregate(GstAggregator *base, gboolean timeout)
+{
+    GstBuffer *output = NULL;
+    const GstFlowReturn flow = take_input((GstClCombine *)base, timeout, &output);
     return output ? gst_aggregator_finish_buffer(base, output) : flow;
+}
+
+/* GstAggregator sends the segment only ahead of a buffer, so events that must follow it go out from here. */
+static GstPadProbeReturn push_tags_and_gaps(GstPad *src, GstPadProbeInfo *info, gpointer self)
+{
+    for (GstEvent *tags; (tags = g_queue_pop_head(&((GstClCombine *)self)->early_tags));)
+        gst_pad_push_event(src, tags);
+    GstBuffer *buffer = GST_PAD_PROBE_INFO_BUFFER(info);
+    if (!gst_climg_is_gap(buffer))
+        return GST_PAD_PROBE_OK;
+    gst_pad_push_event(src, gst_event_new_gap(GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer)));
+    return GST_PAD_PROBE_DROP;
+}
+
+static gboolean pass_on_tags(GstClCombine *self, GstEvent *tags)
+{
+    g_autoptr(GstEvent) segment = gst_pad_get_sticky_event(self->parent.srcpad, GST_EVENT_SEGMENT, 0);
+    if (segment)
+        return gst_pad_push_event(self->parent.srcpad, tags);
+    g_queue_push_tail(&self->early_tags, tags);
+    return TRUE;
 }
 
 /* When live, a frame of sink_0 waits for the others until it is due, and its end waits for nothing. */
 static GstClockTime get_next_time(GstAggregator *base)
 {
-    GstClimgCombinePad *first = ((GstClCombine *)base)->first;
-    g_autoptr(GstBuffer) input = gst_aggregator_pad_peek_buffer(&first->parent);
+    GstClCombine *self = (GstClCombine *)base;
+    GstAggregatorPad *first = &self->first->parent;
+    g_autoptr(GstBuffer) input = gst_aggregator_pad_peek_buffer(first);
     if (!input)
-        return gst_aggregator_pad_is_eos(&first->parent) ? 0 : GST_CLOCK_TIME_NONE;
-    return MAX(gst_climg_combine_pad_span(first, input).start, 0);
+        return gst_aggregator_pad_is_eos(first) ? 0 : GST_CLOCK_TIME_NONE;
+    return MAX(gst_climg_span_of(input, &first->segment).start, (GstClockTimeDiff)self->longer_wait_end);
 }
 
 static GstFlowReturn update_src_caps(GstAggregator *base, GstCaps *downstream, GstCaps **result)
@@ -158,17 +242,58 @@ static GstFlowReturn update_src_caps(GstAggregator *base, GstCaps *downstream, G
     return GST_FLOW_OK;
 }
 
-static gboolean propose_allocation(GstAggregator *base, GstAggregatorPad *pad, GstQuery *decided,
-                                   GstQuery *query)
+/* A query that GstAggregator has queued is freed under its thread if the pad is released or flushed. The
+ * answer to an allocation query does not depend on its turn, and the other pads have no say downstream. */
+static gboolean sink_query_pre_queue(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
 {
-    gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-    return gst_climg_propose_pool(((GstClCombine *)base)->allocator, query);
+    GstClCombine *self = (GstClCombine *)base;
+    if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION) {
+        gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+        return gst_climg_propose_pool(self->allocator, query);
+    }
+    return (pad == &self->first->parent || !GST_QUERY_IS_SERIALIZED(query)) &&
+           PARENT->sink_query_pre_queue(base, pad, query);
 }
 
 static gboolean decide_allocation(GstAggregator *base, GstQuery *query)
 {
     GstClCombine *self = (GstClCombine *)base;
     return gst_climg_decide_pool(self->allocator, &self->first->video, query);
+}
+
+/* The aggregator would wait for ever for a pad that nothing feeds. */
+static bool await_link(GstClCombine *self, GstClimgCombinePad *pad, GError **error)
+{
+    const gint64 end = g_get_monotonic_time() + SECONDS_TO_LINK * G_TIME_SPAN_SECOND;
+    while (pad && !gst_pad_is_linked(GST_PAD(pad)) && gst_pad_is_active(self->parent.srcpad)) {
+        if (g_get_monotonic_time() > end)
+            return climg_invalid(error, "Nothing is linked to %s", GST_PAD_NAME(pad));
+        g_usleep(10 * G_TIME_SPAN_MILLISECOND);
+    }
+    return true;
+}
+
+static bool take_caps(GstClCombine *self, GstClimgCombinePad *pad, GstEvent *event, GError **error)
+{
+    GstCaps *caps;
+    gst_event_parse_caps(event, &caps);
+    const bool starts = !pad->caps;
+    if (!gst_climg_combine_pad_set_caps(pad, caps, self->device, error))
+        return false;
+    if (pad != self->first) {
+        gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
+        return true;
+    }
+    gst_pad_mark_reconfigure(self->parent.srcpad);
+    g_autoptr(GstClimgCombinePad) mask = ref_mask(self);
+    return !starts || (await_link(self, self->second, error) && await_link(self, mask, error));
+}
+
+static void flush_pad(GstClCombine *self, GstClimgCombinePad *pad)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self->frames_lock);
+    gst_climg_combine_pad_forget(pad);
+    gst_climg_follower_clear(&pad->follower);
 }
 
 static gboolean sink_event(GstAggregator *base, GstAggregatorPad *pad, GstEvent *event)
@@ -182,21 +307,34 @@ static gboolean sink_event(GstAggregator *base, GstAggregatorPad *pad, GstEvent 
         gst_event_parse_segment(event, &segment);
         gst_aggregator_update_segment(base, segment);
     }
-    if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) {
-        GstCaps *caps;
-        g_autoptr(GError) error = NULL;
-        gst_event_parse_caps(event, &caps);
-        if (!gst_climg_combine_pad_set_caps((GstClimgCombinePad *)pad, caps, self->device, &error)) {
-            gst_event_unref(event);
-            gst_climg_post_error(self, error);
-            return FALSE;
-        }
-        if (is_first)
-            gst_pad_mark_reconfigure(base->srcpad);
-        else
-            gst_element_post_message(GST_ELEMENT(base), gst_message_new_latency(GST_OBJECT(base)));
+    if (GST_EVENT_TYPE(event) == GST_EVENT_TAG && is_first)
+        return pass_on_tags(self, event);
+    if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
+        flush_pad(self, (GstClimgCombinePad *)pad);
+    g_autoptr(GError) error = NULL;
+    if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS &&
+        !take_caps(self, (GstClimgCombinePad *)pad, event, &error)) {
+        gst_event_unref(event);
+        gst_climg_post_error(self, error);
+        return FALSE;
     }
     return PARENT->sink_event(base, pad, event);
+}
+
+/* QoS goes no further. Each branch upstream would drop other frames, and while one was awaited, the rest
+ * would fill their queues and block a tee that feeds them all. */
+static gboolean src_event(GstAggregator *base, GstEvent *event)
+{
+    if (GST_EVENT_TYPE(event) != GST_EVENT_QOS)
+        return PARENT->src_event(base, event);
+    gst_event_unref(event);
+    return TRUE;
+}
+
+static GstFlowReturn flush(GstAggregator *base)
+{
+    ((GstClCombine *)base)->longer_wait_end = 0;
+    return GST_FLOW_OK;
 }
 
 static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
@@ -244,6 +382,8 @@ static gboolean stop(GstAggregator *base)
 {
     GstClCombine *self = (GstClCombine *)base;
     gst_element_foreach_sink_pad(GST_ELEMENT(base), reset_pad, NULL);
+    self->longer_wait_end = 0;
+    g_queue_clear_full(&self->early_tags, (GDestroyNotify)gst_mini_object_unref);
     g_clear_pointer(&self->active, gst_climg_settings_unref);
     gst_climg_fences_clear(&self->fences);
     gst_climg_profile_stop(&self->profile);
@@ -287,8 +427,14 @@ static GstClimgCombinePad *follower_new(GstClCombine *self, const char *name)
 static GstAggregatorPad *create_new_pad(GstAggregator *base, GstPadTemplate *template, const char *name,
                                         const GstCaps *caps)
 {
-    g_autoptr(GstPad) existing = gst_element_get_static_pad(GST_ELEMENT(base), "mask");
+    g_autoptr(GstClimgCombinePad) existing = ref_mask((GstClCombine *)base);
     return existing ? NULL : &follower_new((GstClCombine *)base, "mask")->parent;
+}
+
+static void release_pad(GstElement *element, GstPad *pad)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&((GstClCombine *)element)->frames_lock);
+    GST_ELEMENT_CLASS(PARENT)->release_pad(element, pad);
 }
 
 static void finalize(GObject *object)
@@ -296,6 +442,7 @@ static void finalize(GObject *object)
     GstClCombine *self = (GstClCombine *)object;
     gst_climg_draft_clear(&self->draft);
     gst_climg_profile_stop(&self->profile);
+    g_rec_mutex_clear(&self->frames_lock);
     g_mutex_clear(&self->profile.lock);
     g_clear_pointer(&self->device, climg_device_unref);
     G_OBJECT_CLASS(PARENT)->finalize(object);
@@ -324,6 +471,7 @@ static void gst_climg_combine_class_init(GstClCombineClass *klass)
 
     GstElementClass *element = GST_ELEMENT_CLASS(klass);
     element->change_state = change_state;
+    element->release_pad = release_pad;
     add_template(element, "sink_0", GST_PAD_ALWAYS, "{ " GST_CLIMG_PLANE_FORMATS " }");
     add_template(element, "sink_1", GST_PAD_ALWAYS, "{ " GST_CLIMG_PLANE_FORMATS " }");
     add_template(element, "mask", GST_PAD_REQUEST, "GRAY8");
@@ -336,9 +484,11 @@ static void gst_climg_combine_class_init(GstClCombineClass *klass)
     klass->create_new_pad = create_new_pad;
     klass->sink_event = sink_event;
     klass->sink_query = sink_query;
+    klass->sink_query_pre_queue = sink_query_pre_queue;
+    klass->src_event = src_event;
+    klass->flush = flush;
     klass->src_query = src_query;
     klass->update_src_caps = update_src_caps;
-    klass->propose_allocation = propose_allocation;
     klass->decide_allocation = decide_allocation;
     klass->get_next_time = get_next_time;
     klass->aggregate = aggregate;
@@ -346,6 +496,8 @@ static void gst_climg_combine_class_init(GstClCombineClass *klass)
 
 static void gst_climg_combine_init(GstClCombine *self)
 {
+    g_rec_mutex_init(&self->frames_lock);
+    gst_pad_add_probe(self->parent.srcpad, GST_PAD_PROBE_TYPE_BUFFER, push_tags_and_gaps, self, NULL);
     g_mutex_init(&self->profile.lock);
     gst_climg_draft_init(&self->draft, GST_ELEMENT(self), &gst_climg_combine_schema);
     self->first = pad_new(self, "sink_0");

@@ -3,6 +3,7 @@ plugin_sources += files(
   'combine-caps.c',
   'combine-frames.c',
   'combine-pad.c',
+  'combine-pairing.c',
   'combine.c',
   'lut.c',
   'register.c',

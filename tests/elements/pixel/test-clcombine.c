@@ -62,6 +62,17 @@ static Picture *pull(Mixer *mixer)
     return picture_unpack(output, caps);
 }
 
+/* Passes over events of other types. */
+static GstEvent *pull_event(Mixer *mixer, GstEventType type)
+{
+    for (;;) {
+        g_autoptr(GstEvent) event = gst_harness_pull_event(mixer->pads[0]);
+        fail_unless(event, "no %s event came out", gst_event_type_get_name(type));
+        if (GST_EVENT_TYPE(event) == type)
+            return g_steal_pointer(&event);
+    }
+}
+
 static Picture *mix(Mixer *mixer, int number, const Picture *first, const Picture *second,
                     const Picture *mask)
 {
@@ -130,6 +141,105 @@ GST_START_TEST(a_mask_chooses_luma_and_chroma)
 }
 GST_END_TEST
 
+GST_START_TEST(a_mask_is_read_in_its_range)
+{
+    g_auto(Mixer) mixer = mixer_start("operation=blend weight=1", true);
+    g_autoptr(Picture) first = picture_flat("GRAY8", 5, 3, VALUES(0));
+    g_autoptr(Picture) second = picture_flat("GRAY8", 5, 3, VALUES(255));
+    g_autoptr(Picture) limited = picture_rows("GRAY8,colorimetry=2:0:0:0", 3, VALUES(0, 16, 89, 235, 255));
+    g_autoptr(Picture) expanded = mix(&mixer, 0, first, second, limited);
+    assert_rows(expanded, 0, VALUES(0, 0, 85, 255, 255));
+    g_autoptr(Picture) full = picture_rows("GRAY8", 3, VALUES(0, 16, 89, 235, 255));
+    g_autoptr(Picture) kept = mix(&mixer, 1, first, second, full);
+    assert_near(kept, full, 0, "a full-range mask");
+}
+GST_END_TEST
+
+static const struct {
+    const char *first, *second;
+    bool agree;
+} colorimetries[] = {
+    {"NV12,colorimetry=bt709", "NV12,colorimetry=bt601", false},
+    {"NV12,colorimetry=bt709", "NV12,colorimetry=1:3:5:1", false},
+    {"NV12,colorimetry=bt2020", "NV12,colorimetry=bt2100-pq", false},
+    {"NV12,colorimetry=bt709", "NV12,colorimetry=2:3:5:7", false},
+    {"NV12,colorimetry=bt709", "NV12,colorimetry=2:3:7:4", true},
+    {"NV12", "NV12,colorimetry=bt601", true},
+};
+
+GST_START_TEST(only_pictures_whose_colours_agree_are_combined)
+{
+    g_auto(Mixer) mixer = mixer_start("", false);
+    g_autoptr(Picture) first = picture_noise(colorimetries[__i__].first, 7, 5);
+    g_autoptr(Picture) second = picture_noise(colorimetries[__i__].second, 7, 5);
+    push(&mixer, 0, first, stamped(first, 0));
+    push(&mixer, 1, second, stamped(second, 0));
+    if (colorimetries[__i__].agree) {
+        picture_free(pull(&mixer));
+        return;
+    }
+    gst_event_unref(pull_event(&mixer, GST_EVENT_EOS));
+    assert_complaint(mixer.bus, GST_MESSAGE_ERROR, "colorimetry");
+}
+GST_END_TEST
+
+static void assert_gap(Mixer *mixer, int number)
+{
+    g_autoptr(GstEvent) gap = pull_event(mixer, GST_EVENT_GAP);
+    GstClockTime start, duration;
+    gst_event_parse_gap(gap, &start, &duration);
+    fail_unless_equals_uint64(duration, GST_SECOND / 25);
+    fail_unless_equals_uint64(start, number * duration);
+}
+
+GST_START_TEST(tags_and_gaps_come_from_the_first_input)
+{
+    g_auto(Mixer) mixer = mixer_start("", false);
+    g_autoptr(Picture) input = picture_flat("GRAY8", 5, 3, VALUES(10));
+    for (int pad = 0; pad < 2; pad++)
+        gst_harness_set_src_caps(mixer.pads[pad], gst_caps_ref(input->caps));
+    for (int frame = 0; frame < 2; frame++) {
+        for (int pad = 1; pad >= 0; pad--) {
+            GstTagList *tags = gst_tag_list_new(GST_TAG_SERIAL, 10 * pad + frame, NULL);
+            gst_harness_push_event(mixer.pads[pad], gst_event_new_tag(tags));
+        }
+        gst_harness_push_event(mixer.pads[0], gst_event_new_gap(frame * GST_SECOND / 25, GST_SECOND / 25));
+        push(&mixer, 1, input, stamped(input, frame));
+        if (frame == 0)
+            gst_event_unref(pull_event(&mixer, GST_EVENT_SEGMENT));
+
+        g_autoptr(GstEvent) event = pull_event(&mixer, GST_EVENT_TAG);
+        GstTagList *tags;
+        guint serial;
+        gst_event_parse_tag(event, &tags);
+        fail_unless(gst_tag_list_get_uint(tags, GST_TAG_SERIAL, &serial));
+        fail_unless_equals_int(serial, frame);
+        assert_gap(&mixer, frame);
+    }
+    g_autoptr(Picture) got = mix(&mixer, 2, input, input, NULL);
+    assert_flat(got, 0, VALUES(20));
+}
+GST_END_TEST
+
+/* sink_1 has frames 0 and 2. Without a discontinuity it is merely sparse. */
+GST_START_TEST(a_frame_whose_partner_was_dropped_becomes_a_gap)
+{
+    const bool was_dropped = __i__;
+    g_auto(Mixer) mixer = mixer_start("", false);
+    g_autoptr(Picture) input = picture_flat("GRAY8", 5, 3, VALUES(10));
+    picture_free(mix(&mixer, 0, input, input, NULL));
+    GstBuffer *next = stamped(input, 2);
+    GST_BUFFER_FLAG_SET(next, was_dropped ? GST_BUFFER_FLAG_DISCONT : 0);
+    push(&mixer, 1, input, next);
+    for (int frame = 1; frame < 3; frame++)
+        push(&mixer, 0, input, stamped(input, frame));
+    if (was_dropped)
+        assert_gap(&mixer, 1);
+    g_autoptr(GstBuffer) output = gst_harness_pull(mixer.pads[0]);
+    fail_unless_equals_uint64(GST_BUFFER_PTS(output), (1 + was_dropped) * GST_SECOND / 25);
+}
+GST_END_TEST
+
 GST_START_TEST(frames_with_no_times_go_in_order_and_sizes_can_change)
 {
     g_auto(Mixer) mixer = mixer_start("", false);
@@ -194,7 +304,7 @@ GST_START_TEST(the_weight_can_be_controlled)
 }
 GST_END_TEST
 
-GST_START_TEST(regions_and_colours_come_from_the_first_input)
+GST_START_TEST(regions_come_from_both_pictures_and_colours_from_the_first)
 {
     g_auto(Mixer) mixer = mixer_start("", false);
     g_autoptr(Picture) input = picture_noise("NV12", 16, 720);
@@ -205,8 +315,9 @@ GST_START_TEST(regions_and_colours_come_from_the_first_input)
     }
     g_autoptr(GstBuffer) output = gst_harness_pull(mixer.pads[0]);
     fail_unless_equals_uint64(GST_BUFFER_PTS(output), 120 * GST_MSECOND);
-    fail_unless_equals_int(gst_buffer_get_n_meta(output, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE), 1);
+    fail_unless_equals_int(gst_buffer_get_n_meta(output, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE), 2);
     fail_unless(gst_buffer_get_video_region_of_interest_meta_id(output, 7));
+    fail_unless(gst_buffer_get_video_region_of_interest_meta_id(output, 8));
     g_autoptr(GstCaps) caps = gst_pad_get_current_caps(mixer.pads[0]->sinkpad);
     fail_unless_equals_string(gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry"),
                               "bt709");
@@ -228,7 +339,7 @@ static void note_frame(GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointe
     g_string_append_printf(numbers, "%d ", number);
 }
 
-/* Its output shows which frame of sink_1 was used, or 0 for none. */
+/* Its output shows which frame of sink_1 was used. */
 static GstElement *numbered_pipeline(const char *first, int first_rate, const char *second, int second_rate)
 {
     GstElement *pipeline = pipeline_new(
@@ -250,8 +361,7 @@ static const struct {
     {10, 30, "", "1 4 7 10 13 16 "},
     {30, 25, "", "1 1 2 3 4 5 "},
     {30, 30, "num-buffers=2", "1 2 2 2 2 2 "},
-    {30, 30, "num-buffers=0", "0 0 0 0 0 0 "},
-    {30, 30, "timestamp-offset=50000000", "0 0 1 2 3 4 "},
+    {30, 30, "timestamp-offset=50000000", "1 2 3 4 "},
     {30, 30, "timestamp-offset=400000", "1 2 3 4 5 6 "},
 };
 
@@ -288,15 +398,12 @@ GST_START_TEST(a_seek_moves_both_inputs)
 }
 GST_END_TEST
 
-static const char *const live_seconds[] = {"videotestsrc is-live=true",
-                                           "videotestsrc is-live=true ! valve drop=true"};
-
 static GstPadProbeReturn fail_latency(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 {
     return GST_QUERY_TYPE(info->data) == GST_QUERY_LATENCY ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
 }
 
-GST_START_TEST(a_live_stream_goes_on_even_if_the_other_never_starts)
+GST_START_TEST(a_live_stream_gives_no_frame_if_the_other_never_starts)
 {
     g_autoptr(GstElement) pipeline =
         pipeline_new("videotestsrc is-live=true num-buffers=8 ! " SMALL
@@ -306,19 +413,123 @@ GST_START_TEST(a_live_stream_goes_on_even_if_the_other_never_starts)
     g_autoptr(GString) numbers = g_string_new(NULL);
     pipeline_watch(pipeline, "sink", note_frame, numbers);
     pipeline_run(pipeline);
-    fail_unless_equals_int(g_string_replace(numbers, " ", "", 0), 8);
+    fail_unless_equals_string(numbers->str, "");
 }
 GST_END_TEST
+
+static GstPadProbeReturn pass_first_frame(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+    return GST_BUFFER_OFFSET(info->data) ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
+}
+
+static void probe_frames(GstElement *pipeline, const char *name, GstPadProbeCallback probe)
+{
+    g_autoptr(GstElement) element = gst_bin_get_by_name(GST_BIN(pipeline), name);
+    gst_pad_add_probe(element->pads->data, GST_PAD_PROBE_TYPE_BUFFER, probe, NULL, NULL);
+}
 
 GST_START_TEST(a_live_stream_goes_on_even_if_the_other_stalls)
 {
     g_autoptr(GstElement) pipeline = pipeline_new("videotestsrc is-live=true num-buffers=8 ! " SMALL
-                                                  " ! clcombine name=mixer ! fakesink name=sink %s ! mixer.",
-                                                  live_seconds[__i__]);
+                                                  " ! tee name=both ! queue ! clcombine name=mixer ! "
+                                                  "fakesink name=sink both. ! queue name=stalled ! mixer.");
+    probe_frames(pipeline, "stalled", pass_first_frame);
     g_autoptr(GString) numbers = g_string_new(NULL);
     pipeline_watch(pipeline, "sink", note_frame, numbers);
     pipeline_run(pipeline);
     fail_unless_equals_int(g_string_replace(numbers, " ", "", 0), 8);
+}
+GST_END_TEST
+
+static GstPadProbeReturn stall_once(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+    if (GST_BUFFER_OFFSET(info->data) == 2)
+        g_usleep(450 * G_TIME_SPAN_MILLISECOND);
+    return GST_PAD_PROBE_OK;
+}
+
+#define TWO_FRAMES "queue max-size-buffers=2"
+
+/* What makes the source live, and a branch slow or able to drop frames. */
+static const struct {
+    const char *source, *first, *second;
+} late_branches[] = {
+    {"", "identity", "clarithmetic"},
+    {"", "clarithmetic", "identity"},
+    {"is-live=true", "identity", "clarithmetic"},
+    {"is-live=true", "identity", "identity sleep-time=50000"},
+};
+
+/* A frame differs from all but itself. The queues are as short as default ones are at 1080p. */
+GST_START_TEST(branches_of_a_tee_stay_paired_when_frames_are_late)
+{
+    g_autoptr(GstElement) pipeline =
+        pipeline_new("videotestsrc name=source num-buffers=20 %s ! " SMALL " ! tee name=both ! " TWO_FRAMES
+                     " ! %s ! clcombine name=mixer operation=absdiff ! fakesink name=sink sync=true qos=true "
+                     "both. ! " TWO_FRAMES " ! %s ! mixer.",
+                     late_branches[__i__].source, late_branches[__i__].first, late_branches[__i__].second);
+    probe_frames(pipeline, "source", number_frame);
+    probe_frames(pipeline, "sink", stall_once);
+    g_autoptr(GString) differences = g_string_new(NULL);
+    pipeline_watch(pipeline, "sink", note_frame, differences);
+    pipeline_run(pipeline);
+    const guint right = g_string_replace(differences, "0 ", "", 0);
+    fail_unless_equals_string(differences->str, "");
+    fail_unless(right >= 19, "%u frames came out", right); /* a first kernel build may cost one */
+}
+GST_END_TEST
+
+static GstPadProbeReturn count_frame(GstPad *pad, GstPadProbeInfo *info, gpointer count)
+{
+    g_atomic_int_inc((int *)count);
+    return GST_PAD_PROBE_OK;
+}
+
+GST_START_TEST(the_mask_comes_and_goes_while_playing)
+{
+    g_autoptr(GstElement) pipeline =
+        pipeline_new("videotestsrc ! " SMALL " ! clcombine name=mixer ! fakesink videotestsrc ! mixer.");
+    g_autoptr(GstElement) mixer = gst_bin_get_by_name(GST_BIN(pipeline), "mixer");
+    int frames = 0;
+    gst_pad_add_probe(mixer->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_frame, &frames, NULL);
+    pipeline_preroll(pipeline);
+    gst_element_set_state(pipeline, GST_STATE_PLAYING);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 300; round++) {
+        /* Outside the pipeline, whose bus would hear that it is no longer linked. */
+        g_autoptr(GstElement) source = gst_object_ref_sink(gst_element_factory_make("videotestsrc", NULL));
+        g_autoptr(GstPad) mask = gst_element_request_pad_simple(mixer, "mask");
+        fail_unless_equals_int(gst_pad_link_full(source->srcpads->data, mask, GST_PAD_LINK_CHECK_NOTHING),
+                               GST_PAD_LINK_OK);
+        gst_element_set_state(source, GST_STATE_PLAYING);
+        g_usleep(g_rand_int_range(random, 0, 2000));
+        gst_element_release_request_pad(mixer, mask);
+        gst_element_set_state(source, GST_STATE_NULL);
+    }
+    for (const int before = g_atomic_int_get(&frames); g_atomic_int_get(&frames) < before + 3;)
+        g_usleep(1000);
+    g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
+    assert_quiet(bus);
+    gst_element_set_state(pipeline, GST_STATE_NULL);
+}
+GST_END_TEST
+
+GST_START_TEST(an_input_that_gives_nothing_is_an_error)
+{
+    g_autoptr(GstElement) unlinked = pipeline_new("videotestsrc ! clcombine ! fakesink");
+    assert_fails(unlinked, "Nothing is linked to sink_1");
+    g_autoptr(GstElement) empty = pipeline_new(
+        "videotestsrc ! clcombine name=clcombine ! fakesink videotestsrc num-buffers=0 ! clcombine.");
+    assert_fails(empty, "sink_1 ended without a frame");
+}
+GST_END_TEST
+
+GST_START_TEST(an_input_may_be_linked_late)
+{
+    g_autoptr(GstElement) pipeline = pipeline_new("videotestsrc num-buffers=2 ! " SMALL
+                                                  " ! clcombine name=mixer ! fakesink videotestsrc ! " SMALL
+                                                  " ! identity sleep-time=200000 ! decodebin ! mixer.sink_1");
+    pipeline_run(pipeline);
 }
 GST_END_TEST
 
@@ -378,17 +589,25 @@ static Suite *clcombine_suite(void)
     tcase_add_table_test(frames, operations_give_their_results, operations);
     tcase_add_test(frames, chroma_is_blended_but_not_added);
     tcase_add_test(frames, a_mask_chooses_luma_and_chroma);
+    tcase_add_test(frames, a_mask_is_read_in_its_range);
+    tcase_add_table_test(frames, only_pictures_whose_colours_agree_are_combined, colorimetries);
+    tcase_add_test(frames, tags_and_gaps_come_from_the_first_input);
+    tcase_add_loop_test(frames, a_frame_whose_partner_was_dropped_becomes_a_gap, 0, 2);
     tcase_add_test(frames, frames_with_no_times_go_in_order_and_sizes_can_change);
     tcase_add_loop_test(frames, an_event_applies_from_exactly_the_next_frame, 0, 2);
     tcase_add_test(frames, a_mistake_while_playing_keeps_the_last_good_values);
     tcase_add_test(frames, the_weight_can_be_controlled);
-    tcase_add_test(frames, regions_and_colours_come_from_the_first_input);
+    tcase_add_test(frames, regions_come_from_both_pictures_and_colours_from_the_first);
 
     TCase *streams = suite_add_case(suite, "streams");
     tcase_add_table_test(streams, inputs_are_joined_by_running_time, timings);
     tcase_add_test(streams, a_seek_moves_both_inputs);
-    tcase_add_test(streams, a_live_stream_goes_on_even_if_the_other_never_starts);
-    tcase_add_table_test(streams, a_live_stream_goes_on_even_if_the_other_stalls, live_seconds);
+    tcase_add_test(streams, a_live_stream_gives_no_frame_if_the_other_never_starts);
+    tcase_add_test(streams, a_live_stream_goes_on_even_if_the_other_stalls);
+    tcase_add_table_test(streams, branches_of_a_tee_stay_paired_when_frames_are_late, late_branches);
+    tcase_add_test(streams, the_mask_comes_and_goes_while_playing);
+    tcase_add_test(streams, an_input_that_gives_nothing_is_an_error);
+    tcase_add_test(streams, an_input_may_be_linked_late);
     tcase_add_test(streams, inputs_stay_on_the_device);
     tcase_add_test(streams, converters_upstream_match_the_first_input);
     tcase_add_table_test(streams, mistakes_are_refused_by_name, mistakes);
