@@ -3,6 +3,10 @@
 
 #define LEVELS 256
 
+typedef struct { /* Levels */
+    int black, white;
+} level_range;
+
 INLINE void fetch_counts(SHARED uint *counts, const image histograms, int row)
 {
     for (int level = ITEM; level < LEVELS; level += GROUP_SIZE)
@@ -29,9 +33,9 @@ INLINE void accumulate(SHARED uint *counts)
     SYNC_GROUP();
 }
 
-INLINE uchar level_at(uint rank, float scale)
+INLINE uchar level_at(uint rank, float scale, level_range levels)
 {
-    return convert_uchar_sat_rte(rank * scale);
+    return levels.black + convert_uchar_sat_rte(rank * scale);
 }
 
 #ifdef KERNEL_make_table
@@ -42,7 +46,7 @@ INLINE float rounded_quotient(float a, float b)
     return estimate + fma(-estimate, b, a) / b;
 }
 
-KERNEL make_table(IMAGE_ARG(histogram), IMAGE_ARG(table))
+KERNEL make_table(IMAGE_ARG(histogram), IMAGE_ARG(table), const level_range levels)
 {
     SHARED uint ranks[LEVELS], darkest[1];
     fetch_counts(ranks, IMAGE(histogram), 0);
@@ -55,8 +59,9 @@ KERNEL make_table(IMAGE_ARG(histogram), IMAGE_ARG(table))
     const uint brighter = ranks[LEVELS - 1] - *darkest;
     for (int level = ITEM; level < LEVELS; level += GROUP_SIZE)
         *pixel_address(IMAGE(table), level, 0) =
-            brighter ? level_at(sub_sat(ranks[level], *darkest), rounded_quotient(LEVELS - 1, brighter))
-                     : level;
+            brighter ? level_at(sub_sat(ranks[level], *darkest),
+                                rounded_quotient(levels.white - levels.black, brighter), levels)
+                     : clamp(level, levels.black, levels.white);
 }
 #endif
 
@@ -75,9 +80,17 @@ INLINE uint share_up_to(int level, uint excess)
     return excess / LEVELS * (level + 1) + LESSER(level / spacing + 1, remainder);
 }
 
+/* The excess is shared as if the picture were in full range, so that no share goes to levels it cannot have.
+ */
+INLINE int in_full_range(int level, level_range levels)
+{
+    const int span = levels.white - levels.black;
+    return (clamp(level - levels.black, 0, span) * (LEVELS - 1) + span / 2) / span;
+}
+
 /* The grid is the cells. */
 KERNEL make_clipped_tables(IMAGE_ARG(histograms), IMAGE_ARG(quads), const uint area, const uint most,
-                           const float scale)
+                           const float scale, const level_range levels)
 {
     const int2 cell = {get_group_id(0), get_group_id(1)}, cells = {get_num_groups(0), get_num_groups(1)};
     SHARED uint ranks[LEVELS];
@@ -90,7 +103,8 @@ KERNEL make_clipped_tables(IMAGE_ARG(histograms), IMAGE_ARG(quads), const uint a
      * edge also fills the slot beyond it. */
     const image out = IMAGE(quads);
     for (int level = ITEM; level < LEVELS; level += GROUP_SIZE) {
-        const uchar value = level_at(ranks[level] + share_up_to(level, area - ranks[LEVELS - 1]), scale);
+        const uint share = share_up_to(in_full_range(level, levels), area - ranks[LEVELS - 1]);
+        const uchar value = level_at(ranks[level] + share, scale, levels);
         for (int y = 2 * cell.y + (cell.y > 0); y <= 2 * cell.y + 2 + (cell.y == cells.y - 1); y++)
             for (int x = 2 * cell.x + (cell.x > 0); x <= 2 * cell.x + 2 + (cell.x == cells.x - 1); x++)
                 out.bytes[quad_offset(out, x / 2, y / 2) + level * 4 + y % 2 * 2 + x % 2] = value;

@@ -32,12 +32,13 @@ static const GstClimgProperty properties[] = {
 static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
 {
     const Settings *s = settings;
+    const ClimgRange range = plane->picture->src->range;
     if (s->method == METHOD_GLOBAL)
-        return climg_equalize_histogram(plane->src, plane->dst, error);
+        return climg_equalize_histogram_in_range(plane->src, plane->dst, range, error);
     ClimgClaheParams params = CLIMG_CLAHE_PARAMS_INIT;
     params.clip_limit = s->clip_limit;
     params.tiles_x = params.tiles_y = s->tiles;
-    return climg_clahe(plane->src, plane->dst, &params, error);
+    return climg_clahe_in_range(plane->src, plane->dst, range, &params, error);
 }
 
 const GstClimgElement gst_climg_equalize_hist = {

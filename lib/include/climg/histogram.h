@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -42,5 +42,12 @@ typedef struct {
 /* cv::CLAHE, between 8UC1 images of one size. */
 CLIMG_API bool climg_clahe(const ClimgImage *src, const ClimgImage *dst, const ClimgClaheParams *params,
                            GError **error);
+
+/* As climg_equalize_histogram() and climg_clahe(), for luma or gray in `range`. With CLIMG_RANGE_LIMITED, 16
+ * to 235 takes the place of 0 to 255 on both sides. CLIMG_RANGE_USUAL is full, as for any gray image. */
+CLIMG_API bool climg_equalize_histogram_in_range(const ClimgImage *src, const ClimgImage *dst,
+                                                 ClimgRange range, GError **error);
+CLIMG_API bool climg_clahe_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range,
+                                    const ClimgClaheParams *params, GError **error);
 
 G_END_DECLS

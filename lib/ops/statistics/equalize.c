@@ -11,9 +11,19 @@ enum {
     LEVELS = 256
 };
 
-static bool check_images(const ClimgImage *src, const ClimgImage *dst, GError **error)
+typedef struct {
+    gint32 black, white;
+} Levels;
+
+static Levels levels_of(ClimgRange range)
 {
-    return climg_check_type(src, "source", CLIMG_DEPTH_8U, 1, error) &&
+    return range == CLIMG_RANGE_LIMITED ? (Levels){16, 235} : (Levels){0, LEVELS - 1};
+}
+
+static bool check_images(const ClimgImage *src, const ClimgImage *dst, ClimgRange range, GError **error)
+{
+    return climg_check_enum((int)range, CLIMG_RANGE_LIMITED, "range", error) &&
+           climg_check_type(src, "source", CLIMG_DEPTH_8U, 1, error) &&
            climg_check_alike(dst, "destination", src, error);
 }
 
@@ -25,15 +35,22 @@ static ClimgShape table_shape(const ClimgImage *src)
 
 bool climg_equalize_histogram(const ClimgImage *src, const ClimgImage *dst, GError **error)
 {
+    return climg_equalize_histogram_in_range(src, dst, CLIMG_RANGE_FULL, error);
+}
+
+bool climg_equalize_histogram_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range,
+                                       GError **error)
+{
+    const Levels levels = levels_of(range);
     g_auto(ClimgImage) histogram = {0};
     g_auto(ClimgImage) table = {0};
-    return check_images(src, dst, error) &&
+    return check_images(src, dst, range, error) &&
            climg_scratch_image(&histogram, src, LEVELS, 1, CLIMG_DEPTH_32S, 1, error) &&
            climg_scratch_image(&table, src, LEVELS, 1, CLIMG_DEPTH_8U, 1, error) &&
            climg_histogram(src, &histogram, NULL, error) &&
            climg_launch(&(ClimgLaunch){&climg_equalize_cl, "make_table", table_shape(src), 1, 1, NULL,
                                        CLIMG_ARGS(CLIMG_READS("histogram", &histogram),
-                                                  CLIMG_WRITES("table", &table))},
+                                                  CLIMG_WRITES("table", &table), CLIMG_VALUE(levels))},
                         error) &&
            climg_look_up(src, dst, &table, error);
 }
@@ -46,16 +63,16 @@ static ClimgCells cells_over(const ClimgImage *src, int across, int down)
 }
 
 static bool make_clipped_tables(const ClimgImage *histograms, const ClimgImage *quads,
-                                const ClimgCells *cells, double clip_limit, GError **error)
+                                const ClimgCells *cells, double clip_limit, Levels levels, GError **error)
 {
     const guint32 area = (guint32)cells->width * cells->height;
     const guint32 most = clip_limit > 0 ? (guint32)fmin(fmax(clip_limit * area / LEVELS, 1), area) : area;
-    const float scale = (LEVELS - 1) / (float)area;
+    const float scale = (float)(levels.white - levels.black) / (float)area;
     return climg_launch(
-        &(ClimgLaunch){&climg_equalize_cl, "make_clipped_tables", table_shape(quads), cells->across,
-                       cells->down, NULL,
-                       CLIMG_ARGS(CLIMG_READS("histograms", histograms), CLIMG_WRITES("quads", quads),
-                                  CLIMG_VALUE(area), CLIMG_VALUE(most), CLIMG_VALUE(scale))},
+        &(ClimgLaunch){
+            &climg_equalize_cl, "make_clipped_tables", table_shape(quads), cells->across, cells->down, NULL,
+            CLIMG_ARGS(CLIMG_READS("histograms", histograms), CLIMG_WRITES("quads", quads), CLIMG_VALUE(area),
+                       CLIMG_VALUE(most), CLIMG_VALUE(scale), CLIMG_VALUE(levels))},
         error);
 }
 
@@ -74,8 +91,14 @@ static bool blend_tables(const ClimgImage *src, const ClimgImage *dst, const Cli
 
 bool climg_clahe(const ClimgImage *src, const ClimgImage *dst, const ClimgClaheParams *params, GError **error)
 {
+    return climg_clahe_in_range(src, dst, CLIMG_RANGE_FULL, params, error);
+}
+
+bool climg_clahe_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range,
+                          const ClimgClaheParams *params, GError **error)
+{
     ClimgClaheParams clahe = CLIMG_CLAHE_PARAMS_INIT;
-    if (!climg_take_params(&clahe, params, error) || !check_images(src, dst, error) ||
+    if (!climg_take_params(&clahe, params, error) || !check_images(src, dst, range, error) ||
         !climg_check_range(clahe.clip_limit, 0, FLT_MAX, "clip_limit", error) ||
         !climg_check_range(clahe.tiles_x, 1, CLIMG_MAX_CLAHE_TILES, "tiles_x", error) ||
         !climg_check_range(clahe.tiles_y, 1, CLIMG_MAX_CLAHE_TILES, "tiles_y", error))
@@ -90,6 +113,6 @@ bool climg_clahe(const ClimgImage *src, const ClimgImage *dst, const ClimgClaheP
                              error))
         return false;
     return climg_histograms_of_cells(src, &histograms, &cells, error) &&
-           make_clipped_tables(&histograms, &quads, &cells, clahe.clip_limit, error) &&
+           make_clipped_tables(&histograms, &quads, &cells, clahe.clip_limit, levels_of(range), error) &&
            blend_tables(src, dst, &quads, &cells, error);
 }

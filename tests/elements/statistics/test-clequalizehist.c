@@ -2,18 +2,49 @@
 
 GST_START_TEST(luma_is_spread_and_chroma_kept)
 {
-    static const char *const formats[] = {"GRAY8", "NV12", "NV21", "I420", "YV12", "Y42B", "Y444"};
-    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
-        g_autoptr(Picture) input = picture_noise(formats[i], 6, 3);
-        g_autoptr(Picture) want = picture_noise(formats[i], 6, 3);
+    static const struct {
+        const char *format;
+        int black, white;
+    } cases[] = {{"GRAY8", 0, 255},
+                 {"NV12,colorimetry=1:4:0:0", 0, 255},
+                 {"GRAY8,colorimetry=2:0:0:0", 16, 235},
+                 {"NV12", 16, 235},
+                 {"NV21", 16, 235},
+                 {"I420", 16, 235},
+                 {"YV12", 16, 235},
+                 {"Y42B", 16, 235},
+                 {"Y444", 16, 235}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Picture) input = picture_noise(cases[i].format, 4, 3);
+        g_autoptr(Picture) want = picture_noise(cases[i].format, 4, 3);
         FOR_EACH_SAMPLE (input, c, x, y)
             if (c == 0) {
                 *picture_at(input, c, x, y) = 100 + x * x;
-                *picture_at(want, c, x, y) = 51 * x;
+                *picture_at(want, c, x, y) = cases[i].black + (cases[i].white - cases[i].black) / 3 * x;
             }
         g_autoptr(Picture) got = through(input, "clequalizehist", NULL);
-        assert_near(got, want, 0, formats[i]);
+        assert_near(got, want, 0, cases[i].format);
     }
+}
+GST_END_TEST
+
+static const char *const methods[] = {"clequalizehist", "clequalizehist method=clahe tiles=2",
+                                      "clequalizehist method=clahe tiles=2 clip-limit=1"};
+
+GST_START_TEST(both_ranges_give_the_same_picture)
+{
+    g_autoptr(Picture) limited = picture_noise("GRAY8,colorimetry=2:0:0:0", 32, 32);
+    g_autoptr(Picture) full = picture_new("GRAY8", 32, 32);
+    FOR_EACH_SAMPLE (limited, c, x, y) {
+        const int above_black = *picture_at(limited, c, x, y) % 60;
+        *picture_at(limited, c, x, y) = 16 + above_black;
+        *picture_at(full, c, x, y) = (above_black * 255 + 109) / 219;
+    }
+    g_autoptr(Picture) got = through(limited, methods[__i__], NULL);
+    g_autoptr(Picture) want = through(full, methods[__i__], NULL);
+    FOR_EACH_SAMPLE (want, c, x, y)
+        *picture_at(want, c, x, y) = 16 + (*picture_at(want, c, x, y) * 219 + 127) / 255;
+    assert_near(got, want, 1, methods[__i__]);
 }
 GST_END_TEST
 
@@ -63,6 +94,7 @@ static Suite *clequalizehist_suite(void)
     Suite *suite = suite_create("clequalizehist");
     TCase *tcase = suite_add_case(suite, "general");
     tcase_add_test(tcase, luma_is_spread_and_chroma_kept);
+    tcase_add_table_test(tcase, both_ranges_give_the_same_picture, methods);
     tcase_add_table_test(tcase, clahe_follows_its_properties, clahe_results);
     tcase_add_test(tcase, new_values_build_no_kernel);
     tcase_add_test(tcase, bad_values_are_refused_by_name);
