@@ -16,7 +16,12 @@ static const GstClimgProperty properties[] = {
 static bool process(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    return climg_disparity_to_color(picture->src->planes, picture->dst->planes, s->disparities, error);
+    /* OpenCV's matchers write signed samples, with a negative one for no match, and video has no such format.
+     */
+    ClimgImage map = picture->src->planes[0];
+    if (map.depth == CLIMG_DEPTH_16U && s->disparities <= G_MAXINT16)
+        map.depth = CLIMG_DEPTH_16S;
+    return climg_disparity_to_color(&map, picture->dst->planes, s->disparities, error);
 }
 
 const GstClimgElement gst_climg_disparity_color = {

@@ -11,6 +11,9 @@ static const struct {
     {"GRAY8", "cldisparitycolor", 255, {255, 0, 0, 255}},
     {"GRAY8", "cldisparitycolor disparities=240", 220, {255, 85, 0, 255}},
     {"GRAY16_LE", "cldisparitycolor disparities=60000", 45000, {255, 255, 0, 255}},
+    {"GRAY16_LE", "cldisparitycolor", 65536 - 16, {0, 0, 255, 255}},
+    {"GRAY16_LE", "cldisparitycolor disparities=2048", 65536 - 65 * 16, {0, 0, 255, 255}},
+    {"GRAY16_LE", "cldisparitycolor disparities=2048", 32767, {255, 0, 0, 255}},
 };
 
 GST_START_TEST(disparities_run_from_blue_to_red)
