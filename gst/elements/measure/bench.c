@@ -125,10 +125,10 @@ static bool publish_report(GstClBench *self, GError **error)
         gst_print("%s", text);
     }
     bool saved = true;
-    if (self->finished && self->active->location) {
-        g_autofree char *json = gst_climg_report_to_json(report);
-        saved =
-            g_file_set_contents_full(self->active->location, json, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    /* A source that fails at its start also ends the stream, which must not cost an older report. */
+    if (self->finished && self->active->location &&
+        (self->frames_seen || !g_file_test(self->active->location, G_FILE_TEST_IS_REGULAR))) {
+        saved = gst_climg_report_save(report, self->active->location, error);
         g_prefix_error(error, "Cannot write the report to location: ");
     }
     gst_element_post_message(GST_ELEMENT(self),

@@ -1,4 +1,8 @@
+#define _XOPEN_SOURCE 700 /* NOLINT: for realpath() */
 #include "elements/measure/report.h"
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
 
 static double number(const GstStructure *structure, const char *name)
 {
@@ -61,11 +65,34 @@ static void append_value(GString *json, const GValue *value) /* NOLINT(misc-no-r
     }
 }
 
-char *gst_climg_report_to_json(const GstStructure *report)
+static char *to_json(const GstStructure *report)
 {
     g_auto(GValue) value = G_VALUE_INIT;
     gst_value_set_structure(g_value_init(&value, GST_TYPE_STRUCTURE), report);
     GString *json = g_string_new(NULL);
     append_value(json, &value);
     return g_string_free(g_string_append_c(json, '\n'), FALSE);
+}
+
+static bool write_to_stream(const char *path, const char *text, GError **error)
+{
+    FILE *stream = g_fopen(path, "w");
+    const bool written = stream && fputs(text, stream) != EOF;
+    if (stream && fclose(stream) == 0 && written)
+        return true;
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "%s: %s", path, g_strerror(errno));
+    return false;
+}
+
+/* A file is replaced by renaming, which must not befall a link to it, a pipe or /dev/null. */
+bool gst_climg_report_save(const GstStructure *report, const char *path, GError **error)
+{
+    g_autofree char *json = to_json(report);
+    GStatBuf old;
+    const bool exists = g_stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return write_to_stream(path, json, error);
+    g_autofree char *target = realpath(path, NULL);
+    return g_file_set_contents_full(target ? target : path, json, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+                                    exists ? (int)(old.st_mode & 0777) : 0666, error);
 }

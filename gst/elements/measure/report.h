@@ -2,6 +2,8 @@
 #pragma once
 
 #include <gst/gst.h>
+#include <stdbool.h>
 
 char *gst_climg_report_to_text(const GstStructure *report, const char *name);
-char *gst_climg_report_to_json(const GstStructure *report);
+/* As JSON. An older file stays whole until the new one is. */
+bool gst_climg_report_save(const GstStructure *report, const char *path, GError **error);

@@ -1,5 +1,9 @@
+#define _XOPEN_SOURCE 700 /* NOLINT: for links and pipes */
 #include "support/suite.h"
+#include <fcntl.h>
 #include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define SOURCE "videotestsrc num-buffers=40 ! video/x-raw,format=GRAY8,width=64,height=48"
 
@@ -115,6 +119,44 @@ GST_START_TEST(frames_pass_unchanged)
 }
 GST_END_TEST
 
+GST_START_TEST(an_older_report_is_replaced_whole)
+{
+    g_autofree char *older = g_strnfill(5000, 'x');
+    scratch_write("target.json", older, -1);
+    g_autofree char *target = scratch_expand("$DIR/target.json"), *path = scratch_expand("$DIR/report.json");
+    g_autofree char *kept_path = scratch_expand("$DIR/kept.json");
+    fail_unless(symlink(target, path) == 0 && link(target, kept_path) == 0);
+    g_free(measure(SOURCE, ""));
+
+    g_autofree char *report = scratch_read("target.json"), *kept = scratch_read("kept.json");
+    fail_unless(report[0] == '{' && g_str_has_suffix(report, "}\n"), "%s", report);
+    fail_unless(g_str_equal(kept, older), "the older report was written over in place");
+}
+GST_END_TEST
+
+GST_START_TEST(a_stream_with_no_frame_leaves_an_older_report)
+{
+    scratch_write("report.json", "older", -1);
+    g_autofree char *report = measure("videotestsrc num-buffers=0", "");
+    fail_unless_equals_string(report, "older");
+}
+GST_END_TEST
+
+GST_START_TEST(a_report_goes_into_a_pipe)
+{
+    g_autofree char *path = scratch_expand("$DIR/pipe");
+    fail_unless(mkfifo(path, 0600) == 0);
+    const int reader = open(path, O_RDONLY | O_NONBLOCK);
+    g_autoptr(GstElement) pipeline =
+        pipeline_new(SOURCE " ! clbench silent=true location=$DIR/pipe ! fakesink");
+    pipeline_run(pipeline);
+    char report[1000] = {0};
+    fail_unless(read(reader, report, sizeof report - 1) > 0);
+    close(reader);
+    assert_count(report, "frames", 30);
+}
+GST_END_TEST
+
 GST_START_TEST(a_report_that_cannot_be_written_is_an_error)
 {
     assert_refused("clbench silent=true location=$DIR/absent/report.json", "report.json");
@@ -133,6 +175,9 @@ static Suite *clbench_suite(void)
     tcase_add_test(tcase, a_stream_shorter_than_the_warmup_reports_no_frames);
     tcase_add_test(tcase, the_report_is_also_a_message);
     tcase_add_test(tcase, frames_pass_unchanged);
+    tcase_add_test(tcase, an_older_report_is_replaced_whole);
+    tcase_add_test(tcase, a_stream_with_no_frame_leaves_an_older_report);
+    tcase_add_test(tcase, a_report_goes_into_a_pipe);
     tcase_add_test(tcase, a_report_that_cannot_be_written_is_an_error);
     return suite;
 }
