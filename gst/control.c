@@ -1,4 +1,5 @@
 #include "control.h"
+#include "control-targets.h"
 #include "messages.h"
 
 /* Values are converted by way of text, which is exact, and refuses 2.5 for an integer. */
@@ -42,12 +43,13 @@ static bool parse(GValue *value, const GParamSpec *spec, const char *text)
 
 static bool convert(GstElement *element, const char *name, const GValue *given, GValue *value, GError **error)
 {
-    const GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name);
+    GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name);
     if (!spec || !(spec->flags & GST_PARAM_MUTABLE_PLAYING))
         return climg_invalid(error, "climg-set: there is no property %s that can change while playing", name);
     if (G_VALUE_TYPE(given) == spec->value_type) {
         gst_value_init_and_copy(value, given);
-        return true;
+        return !g_param_value_validate(spec, value) ||
+               climg_invalid(error, "climg-set: %s cannot have that value", name);
     }
     g_autoptr(GString) text = g_string_new(NULL);
     append_text(text, given);
@@ -55,8 +57,9 @@ static bool convert(GstElement *element, const char *name, const GValue *given, 
            climg_invalid(error, "climg-set: %s cannot be \"%s\"", name, text->str);
 }
 
-bool gst_climg_apply_set_event(GstElement *element, GstEvent *event)
+bool gst_climg_try_set_event(GstElement *element, GstEvent *event, GError **error)
 {
+    gst_climg_follow_set_targets(element, event);
     if (!gst_event_has_name(event, "climg-set"))
         return false;
     const GstStructure *fields = gst_event_get_structure(event);
@@ -73,15 +76,21 @@ bool gst_climg_apply_set_event(GstElement *element, GstEvent *event)
             continue;
         g_ptr_array_add(names, (gpointer)name);
         g_array_set_size(values, names->len);
-        g_autoptr(GError) error = NULL;
         if (!convert(element, name, gst_structure_get_value(fields, name),
-                     &g_array_index(values, GValue, values->len - 1), &error)) {
-            gst_climg_post_refusal(element, error);
+                     &g_array_index(values, GValue, values->len - 1), error))
             return false;
-        }
     }
     g_object_setv(G_OBJECT(element), names->len, (const char **)names->pdata, (const GValue *)values->data);
     return true;
+}
+
+bool gst_climg_apply_set_event(GstElement *element, GstEvent *event)
+{
+    g_autoptr(GError) error = NULL;
+    const bool applied = gst_climg_try_set_event(element, event, &error);
+    if (error)
+        gst_climg_post_refusal(element, error);
+    return applied;
 }
 
 bool gst_climg_sync_controls(GstElement *element, const GstSegment *segment, GstBuffer *buffer)

@@ -76,6 +76,7 @@ typedef struct {
      * flush or a stop. Before new caps and the end of the stream, `drain` posts what is still owed. */
     gsize state_size;
     void (*clear_state)(gpointer state);
+    void (*interrupt)(gpointer state); /* if given, new caps and a flush call it, and clear nothing */
     bool (*drain)(GstElement *element, gpointer state, GError **error);
 
     /* Optional. Parses lists and reads files. `previous`, if not NULL, may have results to share. */
@@ -90,6 +91,9 @@ typedef struct {
                       GError **error);
     /* Optional. Whether frames may pass through. */
     bool (*is_identity)(gconstpointer settings, const GstClimgStream *stream);
+
+    /* Optional. Sees each frame once, with no pixels, before it is processed or QoS drops it. */
+    bool (*see_frame)(gconstpointer settings, const GstClimgPicture *picture, GError **error);
 
     /* One of these queues the work. */
     bool (*process_plane)(gpointer settings, const GstClimgPlane *plane, GError **error);

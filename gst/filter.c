@@ -28,6 +28,14 @@ static void clear_state(GstClimgFilter *self)
         memset(self->state, 0, self->element->state_size);
 }
 
+static void interrupt(GstClimgFilter *self)
+{
+    if (self->element->interrupt)
+        self->element->interrupt(self->state);
+    else
+        clear_state(self);
+}
+
 static void drain(GstClimgFilter *self)
 {
     g_autoptr(GError) error = NULL;
@@ -56,7 +64,7 @@ static gboolean start(GstBaseTransform *base)
 static gboolean stop(GstBaseTransform *base)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
-    self->has_stream = false;
+    self->has_stream = self->refuses_frames = false;
     clear_state(self);
     gst_climg_filter_unload(self);
     gst_climg_drop_pool(&self->import_pool);
@@ -80,7 +88,7 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
     GstClimgFilter *self = (GstClimgFilter *)base;
     g_autoptr(GError) error = NULL;
     drain(self);
-    clear_state(self);
+    interrupt(self);
     gst_climg_drop_pool(&self->import_pool);
     self->has_stream = gst_climg_video_from_caps(&self->stream.in, in, self->device, &error) &&
                        gst_climg_video_from_caps(&self->stream.out, out, self->device, &error);
@@ -93,9 +101,21 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
     const bool runs_kernels = self->element->inspects || !gst_base_transform_is_passthrough(base);
     if (!self->proven && runs_kernels && upstream_is_live(base)) {
         gst_climg_filter_warm_up(self);
-        clear_state(self);
+        interrupt(self);
     }
     return TRUE;
+}
+
+static GstFlowReturn submit_and_see(GstClimgFilter *self, gboolean is_discont, GstBuffer *input)
+{
+    g_autoptr(GstBuffer) frame = gst_buffer_ref(input);
+    g_autoptr(GError) error = NULL;
+    const GstFlowReturn flow = PARENT->submit_input_buffer(&self->parent, is_discont, input);
+    const GstClimgPicture picture = {GST_ELEMENT(self), self->device, &self->stream, frame, self->state};
+    if (flow < GST_FLOW_OK || self->element->see_frame(self->active, &picture, &error))
+        return flow;
+    gst_clear_buffer(&self->parent.queued_buf);
+    return gst_climg_post_error(self, error);
 }
 
 /* The parent renegotiates in its part of this, so new values that change the size hold for this frame. */
@@ -104,13 +124,14 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *base, gboolean is_dis
     GstClimgFilter *self = (GstClimgFilter *)base;
     if (gst_climg_sync_controls(GST_ELEMENT(base), &base->segment, input))
         gst_climg_draft_commit(&self->draft);
-    if (gst_climg_has_failed(self) || !gst_climg_filter_refresh(self)) {
+    if (self->refuses_frames || gst_climg_has_failed(self) || !gst_climg_filter_refresh(self)) {
         gst_buffer_unref(input);
         return GST_FLOW_ERROR;
     }
     if (gst_base_transform_is_passthrough(base) && !self->element->inspects)
         gst_climg_filter_keep_settings(self);
-    return PARENT->submit_input_buffer(base, is_discont, input);
+    return self->element->see_frame ? submit_and_see(self, is_discont, input)
+                                    : PARENT->submit_input_buffer(base, is_discont, input);
 }
 
 static GstFlowReturn prepare_output_buffer(GstBaseTransform *base, GstBuffer *input, GstBuffer **output)
@@ -122,15 +143,27 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *base, GstBuffer *in
     return PARENT->prepare_output_buffer(base, input, output);
 }
 
+static void take_set_event(GstClimgFilter *self, GstEvent *event)
+{
+    g_autoptr(GError) error = NULL;
+    if (gst_climg_try_set_event(GST_ELEMENT(self), event, &error)) {
+        gst_climg_draft_commit(&self->draft);
+    } else if (error && self->element->never_reverts) {
+        self->refuses_frames = true;
+        gst_climg_post_error(self, error);
+    } else if (error) {
+        gst_climg_post_refusal(self, error);
+    }
+}
+
 static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
-    if (gst_climg_apply_set_event(GST_ELEMENT(base), event))
-        gst_climg_draft_commit(&self->draft);
+    take_set_event(self, event);
     if (GST_EVENT_TYPE(event) == GST_EVENT_EOS || GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT_DONE)
         drain(self);
     if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
-        clear_state(self);
+        interrupt(self);
     if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS &&
         (!self->proven || self->element->output_side || self->element->axes)) {
         /* The new caps are worked out with the newest values, and the old stream no longer judges them. */

@@ -22,6 +22,7 @@ typedef struct {
     /* For the streaming thread. */
     GstClimgSettings *proven; /* the last values that made a frame */
     bool has_stream;
+    bool refuses_frames;     /* after a bad climg-set, if the element never reverts */
     bool offered_any_layout; /* upstream, without asking downstream */
     GstClimgStream stream;
     gpointer state;

@@ -11,6 +11,7 @@ regions = declare_dependency(
 
 plugin_sources = files(
   'context.c',
+  'control-targets.c',
   'control.c',
   'draft.c',
   'exchange.c',

@@ -55,6 +55,15 @@ void gst_climg_forget_failure(gpointer element)
     g_object_set_data(element, FAILURE_KEY, NULL);
 }
 
+void gst_climg_warn(gpointer element, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autoptr(GError) error = g_error_new_valist(CLIMG_ERROR, CLIMG_ERROR_INVALID, format, arguments);
+    va_end(arguments);
+    post(element, GST_MESSAGE_WARNING, error, "");
+}
+
 void gst_climg_post_refusal(gpointer element, const GError *error)
 {
     post(element, GST_MESSAGE_WARNING, error, ". The last good values stay");

@@ -16,5 +16,8 @@ GstFlowReturn gst_climg_post_error(gpointer element, const GError *error);
 bool gst_climg_has_failed(gpointer element);
 void gst_climg_forget_failure(gpointer element);
 
+/* Posts a WARNING about values that are in use, but do not do what they seem meant to. */
+void gst_climg_warn(gpointer element, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Posts a WARNING about new values that are not taken up. */
 void gst_climg_post_refusal(gpointer element, const GError *error);

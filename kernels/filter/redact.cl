@@ -12,7 +12,8 @@ enum { /* ClimgRedactMethod */
 
 typedef struct {                     /* Region */
     ushort left, top, right, bottom; /* inside the picture */
-    ushort columns, rows;
+    uchar columns, rows;
+    ushort is_masked;
 } region;
 
 typedef struct {     /* Batch */
@@ -34,10 +35,13 @@ typedef struct {
             i ? CHANNELS_OF(name##0) + (i - 1) * CHANNELS_OF(name##1) : 0 \
     }
 
-/* Left, top, right and bottom of the samples that show any part of the region. */
-INLINE int4 covered(const global region *r, int2 shift)
+/* Left, top, right and bottom of the samples that show any part of the region. A field's last row may have
+ * no chroma row of its own, and then shares the one above. */
+INLINE int4 covered(const global region *r, int2 shift, int height)
 {
-    return (int4)(r->left, r->top, r->right + shift.x, r->bottom + shift.y) >> (int4)(shift, shift);
+    const int4 area =
+        (int4)(r->left, r->top, r->right + shift.x, r->bottom + shift.y) >> (int4)(shift, shift);
+    return (int4)(area.x, LESSER(area.y, height - 1), area.z, LESSER(area.w, height));
 }
 
 /* `cells` has a row for each region. */
@@ -76,7 +80,7 @@ INLINE void sum_area(const plane p, int4 area, SHARED float *parts)
 
 INLINE void sum_cell(const plane p, const global region *r, int cell, SHARED float *parts)
 {
-    const int4 whole = covered(r, p.shift);
+    const int4 whole = covered(r, p.shift, p.im.height);
     const int column = cell % r->columns, row = cell / r->columns;
     sum_area(p,
              (int4)(cell_edge(whole.x, whole.z, r->columns, column),
@@ -154,7 +158,7 @@ INLINE void redraw(const plane p, const image cells, const global batch *restric
                    int y, pixels block[ROWS])
 {
     const global region *r = &work->regions[index];
-    const int4 area = covered(r, p.shift);
+    const int4 area = covered(r, p.shift, p.im.height);
     const span across = make_span(area.x, area.z, r->columns), down = make_span(area.y, area.w, r->rows);
     const int2 columns = cells_near(work->method, across, x, x + LANES - 1);
     const int2 rows = cells_near(work->method, down, y, y + ROWS - 1);
@@ -188,13 +192,14 @@ INLINE void redraw(const plane p, const image cells, const global batch *restric
 #define SET_WORDS ((MOST_REGIONS + 31) / 32)
 
 /* Sets a bit for each region that reaches into the group's tile. */
-INLINE void find_nearby(SHARED uint *nearby, int2 shift, const global batch *restrict work, int top)
+INLINE void find_nearby(SHARED uint *nearby, int2 shift, int height, const global batch *restrict work,
+                        int top)
 {
     for (int word = ITEM; word < SET_WORDS; word += GROUP_SIZE)
         nearby[word] = 0;
     SYNC_GROUP();
     for (int index = ITEM; index < work->count; index += GROUP_SIZE) {
-        const int4 area = covered(&work->regions[index], shift);
+        const int4 area = covered(&work->regions[index], shift, height);
         if (area.x >= TILE_X + TILE_WIDTH || area.z <= TILE_X || area.y >= top + TILE_HEIGHT || area.w <= top)
             continue;
 #if GROUP_SIZE > 1
@@ -206,19 +211,45 @@ INLINE void find_nearby(SHARED uint *nearby, int2 shift, const global batch *res
     SYNC_GROUP();
 }
 
+/* Not 0 for each sample of a run under which the mask's row `y` has a pixel set. */
+INLINE vfloat mask_under(const image mask, int shift, int x, int y)
+{
+    if (!shift)
+        return load_samples(mask, x, y);
+    image pairs = mask;
+    pairs.channels = 2;
+    const pixels pair = load_pixels(pairs, x, y);
+    return pair.channel[0] + (2 * (x + lane_numbers()) + 1 < mask.width ? pair.channel[1] : (vfloat)0);
+}
+
+/* For each sample of a run, a bit for each row of the block where it shows any pixel of the mask. */
+INLINE vint masked_rows(const image mask, const plane p, int x, int y)
+{
+    const int end = y + ROWS >= p.im.height ? mask.height : (y + ROWS) << p.shift.y;
+    vint rows = 0;
+#pragma unroll 1
+    for (int mask_y = y << p.shift.y; mask_y < end; mask_y++) {
+        const int row = LESSER(mask_y >> p.shift.y, p.im.height - 1) - y;
+        rows |= mask_under(mask, p.shift.x, x, mask_y) > 0 ? (vint)(1 << row) : (vint)0;
+    }
+    return rows;
+}
+
 /* Each pixel shows the last region that covers it. */
-INLINE void cover_block(pixels block[ROWS], const plane p, const image cells,
+INLINE void cover_block(pixels block[ROWS], const plane p, const image cells, const image mask,
                         const global batch *restrict work, const SHARED uint *nearby, int x, int y)
 {
     vint open_rows = (1 << ROWS) - 1; /* a bit for each */
     for (int word = (work->count + 31) / 32 - 1; word >= 0; word--)
         for (uint bits = nearby[word]; bits; bits ^= 0x80000000u >> clz(bits)) {
             const int index = 32 * word + 31 - clz(bits);
-            const int4 area = covered(&work->regions[index], p.shift);
+            const int4 area = covered(&work->regions[index], p.shift, p.im.height);
             const int rows =
                 (1 << LESSER(GREATER(area.w - y, 0), ROWS)) - (1 << LESSER(GREATER(area.y - y, 0), ROWS));
-            const vint taken =
+            vint taken =
                 open_rows & rows & ((area.x - 1 - x - lane_numbers()) & (x + lane_numbers() - area.z)) >> 31;
+            if (work->regions[index].is_masked && any_negative(-taken))
+                taken &= masked_rows(mask, p, x, y);
             if (!any_negative(-taken))
                 continue;
             pixels hidden[ROWS];
@@ -235,7 +266,7 @@ INLINE void cover_block(pixels block[ROWS], const plane p, const image cells,
         }
 }
 
-INLINE void paint_plane(const image under, const plane p, const image cells,
+INLINE void paint_plane(const image under, const plane p, const image cells, const image mask,
                         const global batch *restrict work, const SHARED uint *nearby, int first_row)
 {
     FOR_EACH_BLOCK (x, grid_row, LANES, ROWS, p.im.width, first_row + p.im.height) {
@@ -243,7 +274,7 @@ INLINE void paint_plane(const image under, const plane p, const image cells,
         pixels block[ROWS];
         UNROLLED_FOR (row, ROWS)
             block[row] = load_pixels(under, x, LESSER(y + row, p.im.height - 1));
-        cover_block(block, p, cells, work, nearby, x, y);
+        cover_block(block, p, cells, mask, work, nearby, x, y);
         UNROLLED_FOR (row, ROWS)
             if (y + row < p.im.height)
                 store_pixels(p.im, x, y + row, block[row]);
@@ -254,20 +285,21 @@ INLINE void paint_plane(const image under, const plane p, const image cells,
 
 /* The planes lie one below the other in the grid, each from a whole tile. */
 KERNEL paint(IMAGE_ARG(src0), IMAGE_ARG(src1), IMAGE_ARG(src2), IMAGE_ARG(dst0), IMAGE_ARG(dst1),
-             IMAGE_ARG(dst2), IMAGE_ARG(cells), const global batch *restrict work, const int2 chroma_shift,
-             const int2 chroma_rows)
+             IMAGE_ARG(dst2), IMAGE_ARG(cells), IMAGE_ARG(mask), const global batch *restrict work,
+             const int2 chroma_shift, const int2 chroma_rows)
 {
     SHARED uint nearby[SET_WORDS];
     const int first_row = TILE_Y >= chroma_rows.y   ? chroma_rows.y
                           : TILE_Y >= chroma_rows.x ? chroma_rows.x
                                                     : 0;
-    find_nearby(nearby, first_row ? chroma_shift : (int2)0, work, TILE_Y - first_row);
+    find_nearby(nearby, first_row ? chroma_shift : (int2)0,
+                first_row ? IMAGE(dst1).height : IMAGE(dst0).height, work, TILE_Y - first_row);
 
     if (first_row == 0)
-        paint_plane(UNDER(0), PLANE(dst, 0), IMAGE(cells), work, nearby, first_row);
+        paint_plane(UNDER(0), PLANE(dst, 0), IMAGE(cells), IMAGE(mask), work, nearby, first_row);
     else if (PLANES > 1 && first_row == chroma_rows.x)
-        paint_plane(UNDER(1), PLANE(dst, 1), IMAGE(cells), work, nearby, first_row);
+        paint_plane(UNDER(1), PLANE(dst, 1), IMAGE(cells), IMAGE(mask), work, nearby, first_row);
     else if (PLANES > 2)
-        paint_plane(UNDER(2), PLANE(dst, 2), IMAGE(cells), work, nearby, first_row);
+        paint_plane(UNDER(2), PLANE(dst, 2), IMAGE(cells), IMAGE(mask), work, nearby, first_row);
 }
 #endif

@@ -70,6 +70,34 @@ def test_fill_covers_every_chroma_sample_that_is_touched(rng):
     assert_near(got[1], chroma, 0)
 
 
+@pytest.mark.parametrize("layout", ["GRAY", "NV12", "Y42B"])
+def test_a_mask_keeps_the_samples_that_it_does_not_touch(rng, layout):
+    for size in sizes(rng):
+        planes, whole = noise_planes(rng, layout, size), (0, 0, *size)
+        mask = (rng.random((size[1], size[0], 1)) < 0.2).astype(np.uint8)
+        results = [Image.blank(plane.shape, plane.dtype, rng) for plane in planes]
+        source = frame(layout, [Image(plane, rng) for plane in planes])
+        climg.redact_masked(source, Image(mask, rng), frame(layout, results), [whole], 1, 1)
+        for result, plane, (_, *steps) in zip(results, planes, LAYOUTS[layout], strict=True):
+            touched = np.zeros(plane.shape[:2], bool)
+            rows, columns, _ = np.nonzero(mask)
+            touched[rows // steps[1], columns // steps[0]] = True
+            got = result.read()
+            assert_near(
+                got, np.where(touched[..., None], reference(plane, steps, size, [whole], "blur", 0.3), plane), 1
+            )
+            assert (got == plane)[~touched].all()
+
+
+@pytest.mark.parametrize("region", [(0, 10, 8, 1), (0, 7, 8, 4), (0, 8, 8, 3)])
+def test_a_field_may_lack_its_last_chroma_row(rng, region):
+    luma, chroma = noise(rng, 8, 11, "8UC1"), noise(rng, 4, 5, "8UC2")
+    got = redact(rng, "NV12", [luma, chroma], [region], strength=1)
+    top = min(region[1] // 2, 4)
+    assert_near(got[0], reference(luma, (1, 1), (8, 11), [region], "blur", 1), 1)
+    assert_near(got[1], reference(chroma, (1, 1), (4, 5), [(0, top, 4, 5)], "blur", 1), 1)
+
+
 def test_a_large_subject_is_hidden_as_well_as_a_small_one(rng):
     def leftover_contrast(side):
         board = (np.indices((4, 4)).sum(0) % 2 * 255).astype(np.uint8).repeat(side // 4, 0).repeat(side // 4, 1)

@@ -3,6 +3,8 @@ plugin_sources += files(
   'derivative.c',
   'filter-2d.c',
   'morphology.c',
+  'redact-detections.c',
   'redact.c',
   'register.c',
 )
+plugin_sources += redaction_sources

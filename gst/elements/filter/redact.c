@@ -1,16 +1,34 @@
 #include "elements/elements.h"
-#include "io/numbers.h"
-#include "regions.h"
+#include "frame.h"
+#include "ops/filter/redact-shapes.h"
+#include "redact-detections.h"
+
+enum {
+    UNITS_PIXELS,
+    UNITS_FRACTION
+};
 
 typedef struct {
     GstClimgSettings shared;
-    char *roi_type, *rectangles;
-    int method;
+    char *roi_type, *rectangles, *polygons, *mask_location;
+    int hold, units, method;
     double strength, margin;
     guint fill_color;
 
-    GArray *numbers; /* of `rectangles` */
+    ClimgShapes shapes;
 } Settings;
+
+typedef struct {
+    GstClimgDetections detections;
+    ClimgPlacedShapes placed;
+    bool warned_of_rectangle, warned_of_polygon, warned_of_mask;
+} State;
+
+static const GstClimgEnum units = {
+    "GstClimgRedactUnits",
+    (const GEnumValue[]){{UNITS_PIXELS, "Pixels", "pixels"},
+                         {UNITS_FRACTION, "Fractions of the frame's width and height", "fraction"},
+                         {0}}};
 
 static const GstClimgEnum methods = {"GstClimgRedactMethod",
                                      (const GEnumValue[]){{CLIMG_REDACT_BLUR, "Blur", "blur"},
@@ -20,8 +38,15 @@ static const GstClimgEnum methods = {"GstClimgRedactMethod",
 
 static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
-    GST_CLIMG_TEXT(Settings, roi_type, "roi-type", "Hide only the region metas of this type (empty: all)"),
+    GST_CLIMG_TEXT(Settings, roi_type, "roi-type",
+                   "The types of region to hide, in any letter case (empty: all)"),
+    GST_CLIMG_INT(Settings, hold, "hold",
+                  "Milliseconds for which a region stays hidden after it was last seen", 0, G_MAXINT, 500),
     GST_CLIMG_TEXT(Settings, rectangles, "rectangles", "Further regions to hide: x y w h for each"),
+    GST_CLIMG_TEXT(Settings, polygons, "polygons", "Polygons to hide: x y pairs, with | between polygons"),
+    GST_CLIMG_TEXT(Settings, mask_location, "mask-location",
+                   "A PNG or PGM, stretched over the frame, whose bright part is hidden"),
+    GST_CLIMG_ENUM(Settings, units, "units", "The units of rectangles and polygons", units, UNITS_PIXELS),
     GST_CLIMG_ENUM(Settings, method, "method", "How to hide a region", methods, CLIMG_REDACT_BLUR),
     GST_CLIMG_DOUBLE(Settings, strength, "strength",
                      "The size of the detail that is lost, as a part of the region's longer side",
@@ -34,68 +59,107 @@ static const GstClimgProperty properties[] = {
     {0},
 };
 
+/* A list that has not been set again is shared, which keeps it tied to the frame size that it was meant for.
+ */
 static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error)
 {
     Settings *s = settings;
-    if (!(s->numbers = climg_parse_numbers(s->rectangles, "rectangles", error)))
-        return false;
-    if (s->numbers->len % 4)
-        return climg_invalid(error, "rectangles needs 4 numbers for each (x y w h), not %u", s->numbers->len);
-    for (guint i = 0; i < s->numbers->len; i++)
-        if (i % 4 >= 2 && g_array_index(s->numbers, double, i) < 0)
-            return climg_invalid(error, "Number %u of rectangles has a negative width or height", i / 4 + 1);
-    return true;
+    const Settings *old = previous ? previous : &(const Settings){0};
+    ClimgShapes *shapes = &s->shapes;
+    *shapes = climg_shapes_copy(&old->shapes);
+    shapes->in_fractions = s->units == UNITS_FRACTION;
+    shapes->margin = s->margin;
+    return (s->rectangles == old->rectangles || climg_shapes_set_rectangles(shapes, s->rectangles, error)) &&
+           (s->polygons == old->polygons || climg_shapes_set_polygons(shapes, s->polygons, error)) &&
+           (s->mask_location == old->mask_location || climg_shapes_set_mask(shapes, s->mask_location, error));
 }
 
 static void unload(gpointer settings)
 {
-    g_clear_pointer(&((Settings *)settings)->numbers, g_array_unref);
+    climg_shapes_clear(&((Settings *)settings)->shapes);
 }
 
-/* Adds every pixel that the rectangle x y w h and its margin touch. */
-static void add_region(GArray *regions, const double rectangle[4], double margin,
-                       const GstClimgPicture *picture)
+static void clear_state(gpointer state)
 {
-    const double far = 1 << 29;
-    int first[2], end[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const double side = rectangle[2 + axis], extra = margin < 1 ? margin * side : margin;
-        first[axis] = (int)floor(CLAMP(rectangle[axis] - extra, -far, far));
-        end[axis] = (int)ceil(CLAMP(rectangle[axis] + side + extra, -far, far));
+    gst_climg_detections_clear(&((State *)state)->detections);
+    climg_placed_shapes_clear(&((State *)state)->placed);
+}
+
+/* A subject may well be in the same place after a seek or new caps, so its region stays held. */
+static void interrupt(gpointer state)
+{
+    ((State *)state)->detections.has_last_time = false;
+}
+
+static bool is_first_time(bool happens, bool *has_happened)
+{
+    const bool is_first = happens && !*has_happened;
+    *has_happened |= happens;
+    return is_first;
+}
+
+static void warn_of_idle_shapes(const Settings *s, State *state, GstElement *element)
+{
+    const ClimgPlacedShapes *placed = &state->placed;
+    if (is_first_time(placed->stray_rectangle, &state->warned_of_rectangle))
+        gst_climg_warn(element, "Number %u of rectangles is wholly outside the %dx%d frame",
+                       placed->stray_rectangle, placed->size[0], placed->size[1]);
+    if (is_first_time(placed->stray_polygon, &state->warned_of_polygon))
+        gst_climg_warn(element, "Number %u of polygons is wholly outside the %dx%d frame",
+                       placed->stray_polygon, placed->size[0], placed->size[1]);
+    if (is_first_time(placed->mask_is_dark, &state->warned_of_mask))
+        gst_climg_warn(element, "The mask %s has no bright part, so it hides nothing", s->mask_location);
+}
+
+static bool see_frame(gconstpointer settings, const GstClimgPicture *picture, GError **error)
+{
+    const Settings *s = settings;
+    State *state = picture->state;
+    const GstVideoInfo *info = &picture->stream->in.info;
+    if (!climg_shapes_place(&state->placed, &s->shapes, (int[]){info->width, info->height}, picture->device,
+                            error))
+        return false;
+    warn_of_idle_shapes(s, state, picture->element);
+    return gst_climg_detections_update(&state->detections, picture->input, info, s->hold * GST_MSECOND,
+                                       error);
+}
+
+/* From the frame's rows to those of the picture, which may be one field. */
+static void keep_own_rows(GArray *regions, const GstClimgPicture *picture)
+{
+    for (guint i = 0; i < regions->len; i++) {
+        ClimgRegion *region = &g_array_index(regions, ClimgRegion, i);
+        const double top = region->y - picture->first_row;
+        region->y = (int)ceil(top / picture->row_step);
+        region->height = (int)ceil((top + region->height) / picture->row_step) - region->y;
     }
-    first[1] = (int)ceil((double)(first[1] - picture->first_row) / picture->row_step);
-    end[1] = (int)ceil((double)(end[1] - picture->first_row) / picture->row_step);
-    const ClimgRegion region = {first[0], first[1], end[0] - first[0], end[1] - first[1]};
-    g_array_append_val(regions, region);
 }
 
 static bool process(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    g_autoptr(GArray) regions = g_array_new(FALSE, FALSE, sizeof(ClimgRegion));
-    for (guint i = 0; i < s->numbers->len; i += 4)
-        add_region(regions, &g_array_index(s->numbers, double, i), s->margin, picture);
-
-    g_autoptr(GArray) found = picture->input ? gst_climg_regions_read(picture->input, error) : NULL;
-    if (picture->input && !found)
-        return false;
-    for (guint i = 0; found && i < found->len; i++) {
-        const GstClimgRegion *r = &g_array_index(found, GstClimgRegion, i);
-        if (!s->roi_type || g_strcmp0(g_quark_to_string(r->type), s->roi_type) == 0)
-            add_region(regions, (double[]){r->box.x, r->box.y, r->box.width, r->box.height}, s->margin,
-                       picture);
-    }
-    /* The frame that builds the kernels must use them all. */
-    if (!picture->input)
-        add_region(regions, (double[]){0, 0, 1, 1}, 0, picture);
-
+    State *state = picture->state;
     ClimgRedactParams params = CLIMG_REDACT_PARAMS_INIT;
     params.method = s->method;
     /* A field halves a region's height, which must not leave finer detail across. */
     params.strength = MIN(s->strength * picture->row_step, 1);
     params.fill_color = s->fill_color;
-    return climg_redact(picture->src, picture->dst, (gpointer)regions->data, (int)regions->len, &params,
-                        error);
+    /* The frame that builds the kernels must use them all. */
+    if (!picture->input)
+        return climg_redact(picture->src, picture->dst, &(ClimgRegion){0, 0, 1, 1}, 1, &params, error);
+
+    const ClimgPlacedShapes *placed = &state->placed;
+    g_autoptr(GArray) regions = g_array_copy(placed->parts);
+    g_array_append_vals(regions, placed->boxes->data, placed->boxes->len);
+    gst_climg_detections_choose(&state->detections, picture->element, s->roi_type, &picture->stream->in.info,
+                                s->margin, regions);
+    keep_own_rows(regions, picture);
+    ClimgFrame mask = {.planes = {placed->mask}};
+    if (picture->row_step > 1)
+        mask = gst_climg_frame_field(&mask, picture->first_row);
+    return climg_redact_masked(picture->src, placed->mask.buffer ? mask.planes : NULL, picture->dst,
+                               (gpointer)regions->data, (int)regions->len, (int)placed->parts->len, &params,
+                               error);
 }
 
 const GstClimgElement gst_climg_redact = {
@@ -107,6 +171,10 @@ const GstClimgElement gst_climg_redact = {
     .formats = GST_CLIMG_PLANE_FORMATS,
     .never_reverts = true,
     .schema = {sizeof(Settings), properties, unload},
+    .state_size = sizeof(State),
+    .clear_state = clear_state,
+    .interrupt = interrupt,
     .load = load,
+    .see_frame = see_frame,
     .process = process,
 };

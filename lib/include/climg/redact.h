@@ -32,8 +32,16 @@ typedef struct {
     }
 
 /* Copies a frame to one of its size and layout (not YUY2 or UYVY), with the regions hidden. That includes
- * every chroma sample that they touch. Where regions overlap, the one with the longest side is on top. */
+ * every chroma sample that they touch. Where regions overlap, the one with the longest side is on top. The
+ * frames may be fields, whose 4:2:0 chroma can be a row short. */
 CLIMG_API bool climg_redact(const ClimgFrame *src, const ClimgFrame *dst, const ClimgRegion *regions,
                             int count, const ClimgRedactParams *params, GError **error);
+
+/* The same, but the first `masked_count` regions are hidden only where `mask` is not 0, which gives them any
+ * shape. Their cells are still those of the whole region. The mask is 8U, with one channel and the frame's
+ * size, and may be NULL if no region is masked. */
+CLIMG_API bool climg_redact_masked(const ClimgFrame *src, const ClimgImage *mask, const ClimgFrame *dst,
+                                   const ClimgRegion *regions, int count, int masked_count,
+                                   const ClimgRedactParams *params, GError **error);
 
 G_END_DECLS

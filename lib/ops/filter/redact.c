@@ -13,8 +13,14 @@ enum {
 
 typedef struct {
     guint16 left, top, right, bottom;
-    guint16 columns, rows;
+    guint8 columns, rows;
+    guint16 is_masked;
 } Region;
+
+typedef struct {
+    ClimgRegion region;
+    bool is_masked;
+} Request;
 
 typedef struct {
     float colors[4];
@@ -23,7 +29,7 @@ typedef struct {
 } Batch;
 
 typedef struct {
-    ClimgImage src[3], dst[3], cells;
+    ClimgImage src[3], dst[3], cells, mask;
     int planes;
     gint32 chroma_shift[2];
 } Images;
@@ -35,20 +41,20 @@ static int longer_side(const ClimgRegion *region)
 
 static int compare_sizes(gconstpointer first, gconstpointer second)
 {
-    return longer_side(first) - longer_side(second);
+    return longer_side(&((const Request *)first)->region) - longer_side(&((const Request *)second)->region);
 }
 
-static guint16 count_cells(int side, double cell_side)
+static guint8 count_cells(int side, double cell_side)
 {
-    return (guint16)fmin(fmax(fmin(round(side / cell_side), floor((double)side / LEAST_CELL_SIDE)), 1),
-                         MOST_CELLS);
+    return (guint8)fmin(fmax(fmin(round(side / cell_side), floor((double)side / LEAST_CELL_SIDE)), 1),
+                        MOST_CELLS);
 }
 
 /* Cells follow the whole region's size, so that a subject stays as well hidden while it leaves the picture.
  */
-static void add_visible_part(Batch *batch, const ClimgRegion *region, const ClimgImage *picture,
-                             double strength)
+static void add_visible_part(Batch *batch, const Request *request, const ClimgImage *picture, double strength)
 {
+    const ClimgRegion *region = &request->region;
     const int left = MAX(region->x, 0), right = (int)MIN((gint64)region->x + region->width, picture->width);
     const int top = MAX(region->y, 0), bottom = (int)MIN((gint64)region->y + region->height, picture->height);
     const double cell_side = strength * longer_side(region);
@@ -58,7 +64,8 @@ static void add_visible_part(Batch *batch, const ClimgRegion *region, const Clim
                                                   right,
                                                   bottom,
                                                   count_cells(right - left, cell_side),
-                                                  count_cells(bottom - top, cell_side)};
+                                                  count_cells(bottom - top, cell_side),
+                                                  request->is_masked};
 }
 
 static ClimgArg table_of(const Batch *batch)
@@ -102,15 +109,40 @@ static bool paint(const Images *images, const Batch *batch, bool is_first, GErro
                                   CLIMG_READS("src2", &images->src[2]), CLIMG_WRITES("dst0", &images->dst[0]),
                                   CLIMG_WRITES("dst1", &images->dst[1]),
                                   CLIMG_WRITES("dst2", &images->dst[2]), CLIMG_READS("cells", &images->cells),
-                                  table_of(batch), CLIMG_VALUE(images->chroma_shift),
-                                  CLIMG_VALUE(chroma_rows))},
+                                  CLIMG_READS("mask", &images->mask), table_of(batch),
+                                  CLIMG_VALUE(images->chroma_shift), CLIMG_VALUE(chroma_rows))},
         error);
+}
+
+/* The second field of 4:2:0 video with 4n + 2 rows, such as 486, has a last luma row with no chroma row of
+ * its own. Without that row it is a frame like any other. */
+static ClimgFrame in_proportion(const ClimgFrame *frame)
+{
+    ClimgFrame trimmed = *frame;
+    const int rows = frame->planes[0].height;
+    if (rows > 1 && rows % 2 && frame->planes[1].height == rows / 2)
+        trimmed.planes[0].height--;
+    return climg_frame_planes(&trimmed, "frame", (ClimgImage[3]){{0}}, NULL) &&
+                   climg_layout_info(frame)->chroma_shift[1]
+               ? trimmed
+               : *frame;
+}
+
+static bool take_planes(const ClimgFrame *frame, const char *role, ClimgImage planes[3], GError **error)
+{
+    if (!frame)
+        return climg_invalid(error, "The %s is NULL", role);
+    const ClimgFrame trimmed = in_proportion(frame);
+    if (!climg_frame_planes(&trimmed, role, planes, error))
+        return false;
+    planes[0] = frame->planes[0];
+    return climg_check_image(planes, role, error);
 }
 
 static bool take_frames(Images *images, const ClimgFrame *src, const ClimgFrame *dst, GError **error)
 {
-    if (!climg_frame_planes(src, "source", images->src, error) ||
-        !climg_frame_planes(dst, "destination", images->dst, error))
+    if (!take_planes(src, "source", images->src, error) ||
+        !take_planes(dst, "destination", images->dst, error))
         return false;
     if (src->layout != dst->layout)
         return climg_invalid(error, "The source and the destination have different layouts");
@@ -118,16 +150,37 @@ static bool take_frames(Images *images, const ClimgFrame *src, const ClimgFrame 
     images->planes = 1 + !!layout->channels[1] + !!layout->channels[2];
     for (int axis = 0; axis < 2; axis++)
         images->chroma_shift[axis] = layout->chroma_shift[axis];
-    return climg_check_same_type(images->src, images->dst, error) &&
-           climg_check_size(images->dst, "destination", images->src->width, images->src->height, error);
+    for (int plane = 0; plane < images->planes; plane++)
+        if (!climg_check_alike(&images->dst[plane], "destination", &images->src[plane], error))
+            return false;
+    return true;
+}
+
+/* The kernel takes a mask whether or not a region needs one, so that adding one builds nothing. */
+static bool take_mask(Images *images, const ClimgImage *mask, int masked_count, int count, GError **error)
+{
+    if (!climg_check_range(masked_count, 0, count, "The count of masked regions", error))
+        return false;
+    if (!mask && masked_count == 0) {
+        images->mask = images->cells;
+        images->mask.depth = CLIMG_DEPTH_8U;
+        images->mask.channels = 1;
+        return true;
+    }
+    if (!mask)
+        return climg_invalid(error, "There are masked regions, but no mask");
+    images->mask = *mask;
+    return climg_check_type(mask, "mask", CLIMG_DEPTH_8U, 1, error) &&
+           climg_check_size(mask, "mask", images->dst->width, images->dst->height, error);
 }
 
 static bool find_colors(Batch *batch, const ClimgFrame *frame, const Images *images, guint32 color,
                         GError **error)
 {
+    const ClimgFrame palette = in_proportion(frame);
     for (int plane = 0, channel = 0; plane < images->planes; plane++) {
         double values[4];
-        if (!climg_frame_color(frame, plane, color, values, error))
+        if (!climg_frame_color(&palette, plane, color, values, error))
             return false;
         for (int c = 0; c < images->dst[plane].channels; c++)
             batch->colors[channel++] = (float)values[c];
@@ -146,8 +199,9 @@ static bool check_regions(const ClimgRegion *regions, int count, GError **error)
     return true;
 }
 
-bool climg_redact(const ClimgFrame *src, const ClimgFrame *dst, const ClimgRegion *regions, int count,
-                  const ClimgRedactParams *params, GError **error)
+bool climg_redact_masked(const ClimgFrame *src, const ClimgImage *mask, const ClimgFrame *dst,
+                         const ClimgRegion *regions, int count, int masked_count,
+                         const ClimgRedactParams *params, GError **error)
 {
     ClimgRedactParams p = CLIMG_REDACT_PARAMS_INIT;
     Images images;
@@ -161,19 +215,28 @@ bool climg_redact(const ClimgFrame *src, const ClimgFrame *dst, const ClimgRegio
                              error))
         return false;
     images.cells = cells;
+    if (!take_mask(&images, mask, masked_count, count, error))
+        return false;
     batch.method = (gint32)p.method;
 
     /* A small region's fine cells must not show through a large one. */
-    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof *regions);
-    g_array_append_vals(sorted, regions, count);
+    g_autoptr(GArray) sorted = g_array_sized_new(FALSE, FALSE, sizeof(Request), count);
+    for (int i = 0; i < count; i++)
+        g_array_append_vals(sorted, &(Request){regions[i], i < masked_count}, 1);
     g_array_sort(sorted, compare_sizes);
     int next = 0;
     do {
         const bool is_first = next == 0;
         for (batch.count = 0; next < count && batch.count < MOST_REGIONS; next++)
-            add_visible_part(&batch, &g_array_index(sorted, ClimgRegion, next), images.dst, p.strength);
+            add_visible_part(&batch, &g_array_index(sorted, Request, next), images.dst, p.strength);
         if (!measure(&images, &batch, error) || !paint(&images, &batch, is_first, error))
             return false;
     } while (next < count);
     return true;
+}
+
+bool climg_redact(const ClimgFrame *src, const ClimgFrame *dst, const ClimgRegion *regions, int count,
+                  const ClimgRedactParams *params, GError **error)
+{
+    return climg_redact_masked(src, NULL, dst, regions, count, 0, params, error);
 }

@@ -6,5 +6,6 @@ suites += {
   'clredact': files('test-clredact.c'),
   'derivatives': files('test-derivatives.c'),
   'regions': files('test-regions.c', '../../../gst/regions.c'),
+  'set-targets': files('test-set-targets.c'),
 }
 element_dependencies += regions
