@@ -198,7 +198,8 @@ static void fill(TCase *tcase, int index)
     tcase_add_filter_test(tcase, properties_say_that_they_can_change, index);
     tcase_add_filter_test(tcase, a_property_applies_at_the_next_frame, index);
     tcase_add_filter_test(tcase, an_event_applies_from_exactly_the_next_frame, index);
-    tcase_add_filter_test(tcase, an_event_for_no_property_is_a_warning, index);
+    if (!g_str_equal(filter_name(index), "clredact")) /* which stops the stream */
+        tcase_add_filter_test(tcase, an_event_for_no_property_is_a_warning, index);
     tcase_add_filter_test(tcase, an_unknown_device_is_an_error_that_lists_the_others, index);
     if (filter_can_be_mistaken(index)) {
         tcase_add_filter_test(tcase, a_mistake_at_the_start_is_an_error, index);

@@ -239,7 +239,7 @@ static ClimgRegion with_margin(ClimgRegion region, double margin)
 static void grow_runs(ClimgStencil *stencil, const GArray *runs, const GArray *parts, double margin)
 {
     const gsize stride = stencil->width + 1;
-    g_autofree int *corners = g_new0(int, stride *(stencil->height + 1));
+    int *corners = g_malloc0_n(stride * (stencil->height + 1), sizeof *corners);
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);
         const ClimgRegion part = g_array_index(parts, ClimgRegion, run->part);
@@ -260,6 +260,7 @@ static void grow_runs(ClimgStencil *stencil, const GArray *runs, const GArray *p
             corners[(y + 1) * stride + x] += corners[y * stride + x];
             stencil->pixels[y * stencil->width + x] = cover > 0;
         }
+    g_free(corners);
 }
 
 GArray *climg_stencil_grow_parts(ClimgStencil *stencil, double margin)

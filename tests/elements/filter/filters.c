@@ -8,7 +8,7 @@ const Filter filter_filters[] = {
     {"cllaplacian", "cllaplacian", .change = {"scale", "0.25"}, .mistake = {"aperture-size", "4"}},
     {"clmorphology", "clmorphology shape=cross", .change = {"iterations", "2"},
      .mistake = {"kernel-width", "300"}},
-    {"clredact", "clredact rectangles=\"0 0 9 8\"", .change = {"margin", "3"}},
+    {"clredact", "clredact units=fraction rectangles=\"-0.75 -0.75 1 1\"", .change = {"margin", "3"}},
     {"clsobel", "clsobel", .change = {"scale", "0.25"}, .mistake = {"aperture-size", "4"}},
     {0},
 };

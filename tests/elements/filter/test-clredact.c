@@ -285,9 +285,8 @@ GST_START_TEST(each_part_of_a_mask_has_its_own_cells)
     scratch_write("mask.pgm", "P5 7 2 255\n\xFF\x01\xFF\x01\x01\xFF\xFF\x01\xFF\x01\x01\x01\xFF\xFF", -1);
     g_autoptr(Picture) input = picture_rows("GRAY8", 2, VALUES(0, 10, 50, 30, 40, 60, 80));
     g_autoptr(Picture) got = through(input, "clredact strength=1 mask-location=$DIR/mask.pgm", NULL);
-    const int want[2][7] = {{20, 10, 20, 30, 40, 70, 70}, {0, 20, 50, 30, 40, 70, 70}};
-    FOR_EACH_SAMPLE (got, c, x, y)
-        fail_unless_equals_int(*picture_at(got, c, x, y), want[y][x]);
+    const int want[] = {20, 10, 20, 30, 40, 70, 70, 0, 20, 50, 30, 40, 70, 70};
+    fail_unless(memcmp(got->samples[0], want, sizeof want) == 0);
 }
 GST_END_TEST
 
