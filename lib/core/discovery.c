@@ -1,5 +1,6 @@
 /* Finding the device that a selector names. */
 #include "core/opencl.h"
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -75,14 +76,15 @@ static char *pocl_cache_folder(void)
     if (chosen)
         return g_strdup(chosen);
     if (caches && *caches)
-        return g_build_filename(caches, "pocl", NULL);
-    return home && *home ? g_build_filename(home, ".cache", "pocl", NULL) : g_strdup("/tmp/pocl");
+        return g_build_filename(caches, "pocl/kcache", NULL);
+    return home && *home ? g_build_filename(home, ".cache", "pocl/kcache", NULL)
+                         : g_strdup("/tmp/pocl/kcache");
 }
 
 /* Why the driver cannot work, or NULL. PoCL builds every kernel in its cache folder, and offers no device if
  * it cannot make that. Choosing another for it would take setenv(), which is not safe in a process with
  * threads. */
-static char *platform_obstacle(cl_platform_id platform)
+static char *platform_obstacle(cl_platform_id platform, bool has_device)
 {
     char name[256] = "";
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
@@ -90,7 +92,8 @@ static char *platform_obstacle(cl_platform_id platform)
         return NULL;
 
     g_autofree char *folder = pocl_cache_folder();
-    if (g_access(folder, W_OK) == 0)
+    /* If it started without making this folder, it is set to use another. */
+    if (g_access(folder, W_OK) == 0 || (has_device && errno == ENOENT))
         return NULL;
     g_autofree char *shown = g_filename_display_name(folder);
     return g_strdup_printf("PoCL cannot write to its cache folder, %s. Make that writable, or set "
@@ -115,7 +118,7 @@ static char *device_obstacle(cl_device_id id)
         return g_strdup("its driver has no compiler");
     if (g_str_has_prefix(version, "OpenCL C 1.0") || g_str_has_prefix(version, "OpenCL C 1.1"))
         return g_strdup_printf("it has only %.12s, and 1.2 is needed", version);
-    return platform_obstacle(platform);
+    return platform_obstacle(platform, true);
 }
 
 /* The first device that matches and can work. Adds to `reasons` why each one before it cannot. */
@@ -139,7 +142,7 @@ static cl_device_id first_usable(const DeviceList *list, const char *selector, G
 static char *explain_no_device(const DeviceList *list)
 {
     for (cl_uint i = 0; i < list->platform_count; i++) {
-        g_autofree char *obstacle = platform_obstacle(list->platforms[i]);
+        g_autofree char *obstacle = platform_obstacle(list->platforms[i], false);
         if (obstacle)
             return g_strconcat("No OpenCL device was found: ", obstacle, NULL);
     }
