@@ -15,7 +15,7 @@ typedef enum {
     CLIMG_ERROR_NO_DEVICE, /* no driver is installed, or no device matches */
     CLIMG_ERROR_BUILD,     /* a kernel did not compile; the message holds the compiler's log */
     CLIMG_ERROR_DEVICE,    /* an OpenCL call failed */
-    CLIMG_ERROR_NOT_BUILT, /* the call needs an optional library that this build left out */
+    CLIMG_ERROR_NOT_BUILT, /* the call needs an optional library that this build or system lacks */
 } ClimgError;
 
 CLIMG_API GQuark climg_error_quark(void);

@@ -17,7 +17,7 @@ typedef struct {
 
 /* cv::gemm: dst = alpha a b + beta c, where each image is a matrix by rows and `c` may be NULL. All have one
  * type: 32F, or 64F where the device has doubles, with one channel for real numbers or two for complex.
- * Needs a build with CLBlast. */
+ * Needs a build with CLBlast, which the first call loads. */
 CLIMG_API bool climg_gemm(const ClimgImage *a, const ClimgImage *b, const ClimgImage *c,
                           const ClimgImage *dst, const ClimgGemmParams *params, GError **error);
 

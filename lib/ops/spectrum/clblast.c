@@ -2,6 +2,23 @@
 #include "core/native.h"
 #include "ops/spectrum/product.h"
 #include <clblast_c.h>
+#include <dlfcn.h>
+
+/* CLBlast and its C++ run-time library are loaded at the first product, since no element needs them. */
+static void *library;
+
+/* CLBlast's function of this name, once load_library() has succeeded. */
+#define LOADED(function) ((__typeof__(function) *)dlsym(library, #function))
+
+static bool load_library(GError **error)
+{
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!library)
+        library = dlopen("libclblast.so.1", RTLD_NOW | RTLD_LOCAL);
+    return library || climg_fail(error, CLIMG_ERROR_NOT_BUILT,
+                                 "Matrix products need CLBlast (libclblast1): %s", dlerror());
+}
 
 typedef struct {
     size_t offset, stride; /* in elements */
@@ -16,22 +33,20 @@ typedef struct {
 } Product;
 
 typedef struct {
-    CLBlastStatusCode (*scratch_size)(CLBlastLayout, CLBlastTranspose, CLBlastTranspose, size_t, size_t,
-                                      size_t, size_t, size_t, size_t, size_t, size_t, size_t,
-                                      cl_command_queue *, size_t *);
+    const char *scratch_size; /* the name of the function that gives it */
     CLBlastStatusCode (*multiply)(const Product *p, const cl_mem *memories, cl_mem scratch,
                                   cl_command_queue queue);
 } Routine;
 
 /* The routines differ only in the type of alpha and beta. */
-#define DEFINE_MULTIPLY(name, function, Number)                                                           \
-    static CLBlastStatusCode name(const Product *p, const cl_mem *memories, cl_mem scratch,               \
-                                  cl_command_queue queue)                                                 \
-    {                                                                                                     \
-        return function(CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->rows, p->columns,       \
-                        p->terms, Number(p->alpha), memories[0], p->a.offset, p->a.stride, memories[1],   \
-                        p->b.offset, p->b.stride, Number(p->beta), memories[2], p->c.offset, p->c.stride, \
-                        &queue, NULL, scratch);                                                           \
+#define DEFINE_MULTIPLY(name, function, Number)                                                             \
+    static CLBlastStatusCode name(const Product *p, const cl_mem *memories, cl_mem scratch,                 \
+                                  cl_command_queue queue)                                                   \
+    {                                                                                                       \
+        return LOADED(function)(CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->rows, p->columns, \
+                                p->terms, Number(p->alpha), memories[0], p->a.offset, p->a.stride,          \
+                                memories[1], p->b.offset, p->b.stride, Number(p->beta), memories[2],        \
+                                p->c.offset, p->c.stride, &queue, NULL, scratch);                           \
     }
 #define COMPLEX_FLOAT(real) ((cl_float2){{(float)(real), 0}})
 #define COMPLEX_DOUBLE(real) ((cl_double2){{real, 0}})
@@ -43,8 +58,10 @@ DEFINE_MULTIPLY(multiply_complex_doubles, CLBlastZgemmWithTempBuffer, COMPLEX_DO
 
 /* By precision, and then by channels. */
 static const Routine routines[2][2] = {
-    {{CLBlastSGemmTempBufferSize, multiply_floats}, {CLBlastCGemmTempBufferSize, multiply_complex_floats}},
-    {{CLBlastDGemmTempBufferSize, multiply_doubles}, {CLBlastZGemmTempBufferSize, multiply_complex_doubles}},
+    {{"CLBlastSGemmTempBufferSize", multiply_floats},
+     {"CLBlastCGemmTempBufferSize", multiply_complex_floats}},
+    {{"CLBlastDGemmTempBufferSize", multiply_doubles},
+     {"CLBlastZGemmTempBufferSize", multiply_complex_doubles}},
 };
 
 static bool check_status(CLBlastStatusCode status, GError **error)
@@ -59,10 +76,11 @@ static bool enqueue(cl_command_queue queue, const cl_mem *memories, gpointer dat
 {
     const Product *p = data;
     const Routine *routine = &routines[p->dst->depth == CLIMG_DEPTH_64F][p->dst->channels - 1];
+    __typeof__(CLBlastSGemmTempBufferSize) *scratch_size = dlsym(library, routine->scratch_size);
     size_t bytes = 0;
-    if (!check_status(routine->scratch_size(CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->rows,
-                                            p->columns, p->terms, p->a.offset, p->a.stride, p->b.offset,
-                                            p->b.stride, p->c.offset, p->c.stride, &queue, &bytes),
+    if (!check_status(scratch_size(CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->rows, p->columns,
+                                   p->terms, p->a.offset, p->a.stride, p->b.offset, p->b.stride, p->c.offset,
+                                   p->c.stride, &queue, &bytes),
                       error))
         return false;
 
@@ -83,7 +101,7 @@ static Layout layout_of(const ClimgImage *image)
 /* CLBlast's kernels would keep a closed device's context alive. */
 static void forget_kernels(gpointer unused)
 {
-    CLBlastClearCache();
+    LOADED(CLBlastClearCache)();
 }
 
 /* CLBlast's own choice for a CPU takes three times as long as 16 by 4 sums in each item's registers. MWG and
@@ -103,7 +121,8 @@ static void tune_for_cpu(cl_device_id id)
         values[i] = parameters[i].value;
     }
     /* If it refuses them, its own still work. */
-    CLBlastOverrideParameters(id, "Xgemm", CLBlastPrecisionSingle, G_N_ELEMENTS(parameters), names, values);
+    LOADED(CLBlastOverrideParameters)
+    (id, "Xgemm", CLBlastPrecisionSingle, G_N_ELEMENTS(parameters), names, values);
 }
 
 static void prepare_device(const ClimgImage *dst)
@@ -131,6 +150,8 @@ bool climg_add_product(const ClimgImage *a, const ClimgImage *b, const ClimgImag
                        layout_of(a),
                        layout_of(b),
                        layout_of(dst)};
+    if (!load_library(error))
+        return false;
     prepare_device(dst);
     return climg_run_native(CLIMG_ARGS(CLIMG_READS("a", a), CLIMG_READS("b", b), CLIMG_WRITES("dst", dst)),
                             enqueue, &product, error);

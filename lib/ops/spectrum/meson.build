@@ -28,5 +28,6 @@ else
 endif
 
 clblast = dependency('clblast', required: get_option('clblast'))
-climg_dependencies += clblast
+# Only its header: the library is loaded at first use.
+climg_dependencies += [clblast.partial_dependency(compile_args: true, includes: true), dependency('dl')]
 climg_sources += files(clblast.found() ? 'clblast.c' : 'no-clblast.c')

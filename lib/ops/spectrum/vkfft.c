@@ -5,8 +5,8 @@
 #include <locale.h>
 
 /* VkFFT would switch the whole process to the C locale to print its constants. make_plan() switches only its
- * own thread. */
-static char *keep_locale(int category, const char *name)
+ * own thread. VkFFT 1.3 no longer calls this. */
+G_GNUC_UNUSED static char *keep_locale(int category, const char *name)
 {
     return NULL;
 }
