@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev soak [PART [FILTER]]: the checks that take too long for ./dev test. docs/reliability.md describes the parts.
+# ./dev soak [PART [FILTER]]: the checks that take too long for ./dev test. docs/contributing.md describes the parts.
 set -euo pipefail
 tasks=$(dirname "$(realpath "$0")")
 root=$(realpath "$tasks/../..")
@@ -129,7 +129,11 @@ if [[ $# == 0 ]]; then
   failed=()
   for part in "${parts[@]}"; do
     echo "== $part"
-    "$0" "$part" || failed+=("$part")
+    if [[ $part == oclgrind ]] && ! type -P oclgrind >/dev/null; then
+      echo "Skipped: this system has no Oclgrind"
+    else
+      "$0" "$part" || failed+=("$part")
+    fi
   done
   ((${#failed[@]} == 0)) || { echo "Failed: ${failed[*]}" && exit 1; }
 elif [[ " ${parts[*]} " == *" $1 "* ]]; then

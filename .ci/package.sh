@@ -2,7 +2,7 @@
 # ./dev package: one Debian package with the plugin, the libraries, their headers, the manual and the examples.
 set -euo pipefail
 umask 022
-root=$(realpath "$(dirname "$0")/../..")
+root=$(realpath "$(dirname "$0")/..")
 output=$(realpath -m "$1")
 build=$output/package
 tree=$build/debian/gst-climg
@@ -35,7 +35,7 @@ Package: gst-climg
 Architecture: any
 Depends: ${shlibs:Depends}
 Recommends: pocl-opencl-icd | opencl-icd, gstreamer1.0-plugins-base, gstreamer1.0-tools
-Suggests: libgstreamer-plugins-base1.0-dev, ocl-icd-opencl-dev
+Suggests: libclblast1, libgstreamer-plugins-base1.0-dev, ocl-icd-opencl-dev
 Description: OpenCL video filters for GStreamer
  Blurs, warps, lens correction, colour conversion, statistics and more, on any
  OpenCL device. Holds the plugin, libclimg and libgstreamer-climg with their

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # ./dev lint: formatting, and a linter for each language.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/.."
 
 tracked() {
   git ls-files -z --cached --others --exclude-standard "$@"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # ./dev trial [FILTER]: what a new user does, on clean Debian systems. FILTER is for the README's ./dev test.
 set -euo pipefail
-root=$(realpath "$(dirname "$0")/../..")
+root=$(realpath "$(dirname "$0")/..")
 filter=${1:-}
 work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT

@@ -77,9 +77,11 @@ def light(origin: Array, ray: Array, bounces: int = 1) -> Array:
     return colour
 
 
-def rays(width: int, height: int, degrees: float, fisheye: bool) -> tuple[Array, Array]:
-    """The origin and direction for each pixel of a camera that sees `degrees` across its width."""
+def rays(width: int, height: int, degrees: float, fisheye: bool, roll: float = 0) -> tuple[Array, Array]:
+    """The origin and direction for each pixel of a camera that sees `degrees` across, turned by `roll`."""
     x, y = np.meshgrid(np.arange(width) - (width - 1) / 2, (height - 1) / 2 - np.arange(height))
+    cos, sin = np.cos(np.radians(roll)), np.sin(np.radians(roll))
+    x, y = x * cos - y * sin, x * sin + y * cos
     radius, half_angle = np.hypot(x, y) + 1e-9, np.radians(degrees) / 2
     off_axis = 2 * radius / width * half_angle if fisheye else np.arctan(2 * radius / width * np.tan(half_angle))
     sideways = np.sin(off_axis) / radius
@@ -87,9 +89,9 @@ def rays(width: int, height: int, degrees: float, fisheye: bool) -> tuple[Array,
     return np.broadcast_to(EYE, directions.shape), directions
 
 
-def photograph(width: int, height: int, degrees: float, fisheye: bool = False) -> NDArray[np.uint8]:
+def photograph(width: int, height: int, degrees: float, fisheye: bool = False, roll: float = 0) -> NDArray[np.uint8]:
     """In OpenCV's channel order, from nine rays a pixel."""
-    linear = light(*rays(3 * width, 3 * height, degrees, fisheye)).clip(0, 1)
+    linear = light(*rays(3 * width, 3 * height, degrees, fisheye, roll)).clip(0, 1)
     mean = linear.reshape(height, 3, width, 3, 3).mean(axis=(1, 3))
     return np.asarray(np.rint(255 * mean[..., ::-1] ** (1 / 2.2)), np.uint8)
 

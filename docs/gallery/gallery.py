@@ -158,6 +158,7 @@ def main() -> None:
     page += table([("scene", "The scene"), ("fisheye", "Through a fisheye"), ("disparity", "As a disparity map")])
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         pictures = write_inputs() | {"before-after": before_and_after()}
+        pictures["demo"] = scene.photograph(1280, 720, FISHEYE_DEGREES, fisheye=True, roll=6)  # for examples/demo.py
         for title, exhibits in SECTIONS.items():
             cells = []
             for exhibit in exhibits:
