@@ -15,6 +15,8 @@ programs = {
 }
 # These run again on the transfer path of a discrete GPU.
 staged = ['chains', 'core', 'filter-streams', 'random', 'transfers']
+# The quick tier leaves these out, as it does the second runs.
+slow = ['churn', 'faults', 'footprint', 'whole-frames']
 soak_only = []
 filter_tables = []
 element_dependencies = [gst_check, dependency('gstreamer-controller-1.0'), dependency('dl'), gstreamer_climg, libm]
@@ -67,14 +69,24 @@ foreach name, program : programs
   if name in soak_only
     continue
   endif
-  test(name, program, env: test_environment, depends: plugin, protocol: 'exitcode', timeout: 900)
+  test(
+    name,
+    program,
+    env: test_environment,
+    depends: plugin,
+    # The longest starts first, and builds the kernels that most others need.
+    priority: name == 'filter-frames' ? 1 : 0,
+    suite: name in slow ? 'slow' : [],
+    timeout: 1800,
+  )
   if name in staged
     test(
       f'@name@-staging',
       program,
       env: test_environment + {'CLIMG_STAGING': '1'},
       depends: plugin,
-      protocol: 'exitcode',
+      priority: -1, # side by side, the two runs would each build the same kernels
+      suite: 'slow',
       timeout: 900,
     )
   endif

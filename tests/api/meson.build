@@ -8,13 +8,15 @@ describers = []
 foreach name : ['list-elements', 'print-reference']
   describers += executable(name, f'@name@.c', 'plugin.c', dependencies: gstreamer)
 endforeach
-foreach name : ['demo', 'examples', 'headers', 'manual', 'names', 'null_arguments', 'options']
+slow_scripts = ['examples', 'manual-commands', 'options']
+foreach name : ['demo', 'headers', 'manual', 'names', 'null-arguments'] + slow_scripts
   test(
     name,
     python,
-    args: [files(f'test_@name@.py'), '-v'],
+    args: [files('test_@0@.py'.format(name.underscorify())), '-v'],
     env: api_environment,
     depends: [describers, examples, plugin],
+    suite: name in slow_scripts ? 'slow' : [],
     timeout: 900,
   )
 endforeach
@@ -33,6 +35,13 @@ application = executable(
   link_with: support,
   export_dynamic: true,
 )
-foreach name, more : {'application': {}, 'application-staging': {'CLIMG_STAGING': '1'}}
-  test(name, application, env: test_environment + more, depends: plugin, timeout: 900)
-endforeach
+test('application', application, env: test_environment, depends: plugin, timeout: 900)
+test(
+  'application-staging',
+  application,
+  env: test_environment + {'CLIMG_STAGING': '1'},
+  depends: plugin,
+  priority: -1,
+  suite: 'slow',
+  timeout: 900,
+)

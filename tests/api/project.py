@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLIMG_BUILD", ROOT / "build"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Each library's pkg-config name, and its folder.
 LIBRARIES = {"climg-1.0": "lib", "gstreamer-climg-1.0": "lib/gstreamer"}
 

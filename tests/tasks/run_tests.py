@@ -1,4 +1,7 @@
-"""./dev test: runs the C suites and the Python ones, and adds up their results."""
+"""./dev test [all | FILTER]: runs the C suites and the Python ones, and adds up their results.
+
+With no argument it runs the quick tier, whose rules are in docs/contributing.md.
+"""
 
 import json
 import os
@@ -13,6 +16,8 @@ TESTS = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ["CLIMG_BUILD"])
 # What a machine without a GPU would never run otherwise.
 AS_ON_A_GPU = {"CLIMG_GPU_SHAPES": "1", "CLIMG_STAGING": "1"}
+# The meson suites that the quick tier leaves out.
+SLOW_SUITES = {"gst-climg:slow", "gst-climg:fuzz"}
 
 
 def count_program(output: str, result: str) -> Counter[str]:
@@ -26,9 +31,9 @@ def count_program(output: str, result: str) -> Counter[str]:
     return counts
 
 
-def run_meson(word: str) -> Counter[str]:
+def run_meson(word: str, quick: bool) -> Counter[str]:
     listed = json.loads(subprocess.check_output(["meson", "introspect", "--tests", BUILD]))
-    names = [test["name"] for test in listed if word in test["name"]]
+    names = [test["name"] for test in listed if word in test["name"] and not (quick and SLOW_SUITES & {*test["suite"]})]
     if not names:
         return Counter()
     log = BUILD / "meson-logs/testlog.json"
@@ -44,8 +49,10 @@ def run_meson(word: str) -> Counter[str]:
 def run_pytest(word: str, *arguments: str, **variables: str) -> Counter[str]:
     log = BUILD / "pytest.xml"
     log.unlink(missing_ok=True)
-    command = [sys.executable, "-m", "pytest", "-q", "-rs", "-n", "auto", "-k", word, f"--junitxml={log}", *arguments]
-    status = subprocess.run(command, cwd=TESTS, env=os.environ | variables).returncode
+    command = [sys.executable, "-m", "pytest", "-q", "-rs", "-n", "auto", "--dist=worksteal", f"--junitxml={log}"]
+    status = subprocess.run(
+        [*command, "-k", word, *arguments, "conformance"], cwd=TESTS, env=os.environ | variables
+    ).returncode
     suite = ElementTree.parse(log).getroot()[0]
     total, skipped, failures, errors = (int(suite.attrib[name]) for name in ("tests", "skipped", "failures", "errors"))
     broke = status not in (0, 5)  # 5: the filter left no test
@@ -53,8 +60,15 @@ def run_pytest(word: str, *arguments: str, **variables: str) -> Counter[str]:
 
 
 def main() -> int:
-    word = sys.argv[1] if len(sys.argv) > 1 else ""
-    counts = run_meson(word) + run_pytest(word) + run_pytest(word, "conformance", **AS_ON_A_GPU)
+    quick = len(sys.argv) == 1
+    word = "" if quick or sys.argv[1] == "all" else sys.argv[1]
+    os.environ["CLIMG_QUICK_TESTS"] = str(int(quick))
+    # Python goes first: each process that builds a kernel pays for starting PoCL's compiler, and C tests fork.
+    counts = run_pytest(word, *(["--first-of-each=function"] if quick else []))
+    counts += run_meson(word, quick)
+    counts += run_pytest(word, *(["--first-of-each=file"] if quick else []), **AS_ON_A_GPU)
+    if quick:
+        print("That was the quick tier. ./dev test all runs every test.")
     if counts["skipped"]:
         print(f"{counts['skipped']} skipped")
     print(f"{counts['passed']} passed, {counts['failed']} failed")

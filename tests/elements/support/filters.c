@@ -78,7 +78,7 @@ bool filter_can_be_mistaken(int index)
     return row(index)->mistake.property;
 }
 
-char **filter_formats(const Filter *filter)
+static char **template_formats(const Filter *filter)
 {
     g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make(filter->name, NULL));
     GstPadTemplate *template = gst_element_get_pad_template(element, "sink");
@@ -96,8 +96,19 @@ char **filter_formats(const Filter *filter)
 
 const char *filter_usual_format(const Filter *filter)
 {
-    g_auto(GStrv) formats = filter_formats(filter);
+    g_auto(GStrv) formats = template_formats(filter);
     return g_strv_contains((const char *const *)formats, "RGBA") ? "RGBA" : g_intern_string(formats[0]);
+}
+
+char **filter_formats(const Filter *filter)
+{
+    g_auto(GStrv) formats = template_formats(filter);
+    if (!suite_is_quick())
+        return g_steal_pointer(&formats);
+    const char *usual = filter_usual_format(filter);
+    const bool also_nv12 =
+        g_strv_contains((const char *const *)formats, "NV12") && !g_str_equal(usual, "NV12");
+    return g_strdupv((char *[]){(char *)usual, also_nv12 ? "NV12" : NULL, NULL});
 }
 
 const char *filter_one_plane_format(const Filter *filter)

@@ -33,7 +33,8 @@ const Filter *filter_get(int index);
 const char *filter_name(int index);
 bool filter_can_be_mistaken(int index);
 
-/* The formats of the sink template. Free with g_strfreev(). */
+/* The formats of the sink template, or in the quick tier only the usual one and NV12. Free with g_strfreev().
+ */
 char **filter_formats(const Filter *filter);
 /* RGBA if the filter takes it, or else its first format. */
 const char *filter_usual_format(const Filter *filter);

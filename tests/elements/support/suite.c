@@ -3,6 +3,11 @@
 
 static ClimgDevice *device;
 
+bool suite_is_quick(void)
+{
+    return g_strcmp0(g_getenv("CLIMG_QUICK_TESTS"), "1") == 0;
+}
+
 static void open_device(void)
 {
     g_autoptr(GError) error = NULL;

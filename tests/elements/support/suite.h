@@ -8,8 +8,13 @@
 #include <climg/climg.h>
 #include <gst/check/gstcheck.h>
 
-/* Runs `test` once for each row of `table`, with the row's index in __i__. */
-#define tcase_add_table_test(tcase, test, table) tcase_add_loop_test(tcase, test, 0, G_N_ELEMENTS(table))
+/* Whether only the quick tier is wanted, as by a plain ./dev test. */
+bool suite_is_quick(void);
+
+/* Runs `test` once for each row of `table`, with the row's index in __i__. The quick tier has the first row.
+ */
+#define tcase_add_table_test(tcase, test, table) \
+    tcase_add_loop_test(tcase, test, 0, suite_is_quick() ? 1 : G_N_ELEMENTS(table))
 
 /* A case whose tests must release every OpenCL object. With the second, each opens the elements' device
  * first, so that kernels and counters outlive an element. That happens after libcheck's fork, which OpenCL
