@@ -1,6 +1,5 @@
 /* What travels with a filter's pictures: metas downstream, and pointer positions upstream. */
 #include "filter.h"
-#include "lens-points.h"
 #include "regions.h"
 
 /* Empty until a point is added. */
@@ -48,21 +47,29 @@ static void add_corners(Bounds *bounds, ClimgMatrix matrix, const ClimgRegion *r
 static void add_through_lens(Bounds *bounds, const ClimgLensView *view, const ClimgRegion *region,
                              const double size[2])
 {
-    const GstClimgLens lens = gst_climg_lens(view);
-    const int steps = 16;
-    for (int row = 0; row <= steps; row++)
-        for (int column = 0; column <= steps; column++) {
-            const double across = (double)column / steps, down = (double)row / steps;
-            double outline[2] = {region->x + across * region->width - 0.5,
-                                 region->y + down * region->height - 0.5};
-            if ((row % steps == 0 || column % steps == 0) && gst_climg_lens_to_output(&lens, outline))
-                add_point(bounds, outline[0] + 0.5, outline[1] + 0.5);
-            double shown[2] = {across * size[0] - 0.5, down * size[1] - 0.5};
-            if (gst_climg_lens_to_input(&lens, shown) &&
-                fabs(shown[0] + 0.5 - region->x - region->width / 2.0) < region->width / 2.0 &&
-                fabs(shown[1] + 0.5 - region->y - region->height / 2.0) < region->height / 2.0)
-                add_point(bounds, across * size[0], down * size[1]);
-        }
+    enum {
+        STEPS = 16,
+        SIDE = STEPS + 1
+    };
+    double outline[4 * SIDE][2], lattice[SIDE * SIDE][2], shown[SIDE * SIDE][2];
+    for (int i = 0; i < 4 * SIDE; i++) {
+        const double along = (double)(i / 4) / STEPS, side = i / 2 % 2;
+        outline[i][0] = region->x + (i % 2 ? along : side) * region->width - 0.5;
+        outline[i][1] = region->y + (i % 2 ? side : along) * region->height - 0.5;
+    }
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        lattice[i][0] = shown[i][0] = i % SIDE * size[0] / STEPS - 0.5;
+        lattice[i][1] = shown[i][1] = i / SIDE * size[1] / STEPS - 0.5;
+    }
+    climg_lens_move_points(view, CLIMG_MAPS_INPUT_TO_OUTPUT, *outline, 4 * SIDE, NULL);
+    climg_lens_move_points(view, CLIMG_MAPS_OUTPUT_TO_INPUT, *shown, SIDE * SIDE, NULL);
+
+    for (int i = 0; i < 4 * SIDE; i++) /* bounds pass over NaN */
+        add_point(bounds, outline[i][0] + 0.5, outline[i][1] + 0.5);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        if (fabs(shown[i][0] + 0.5 - region->x - region->width / 2.0) < region->width / 2.0 &&
+            fabs(shown[i][1] + 0.5 - region->y - region->height / 2.0) < region->height / 2.0)
+            add_point(bounds, lattice[i][0] + 0.5, lattice[i][1] + 0.5);
 }
 
 static void move_region(const ClimgRegion *region, GArray *moved, gpointer data)
@@ -107,10 +114,8 @@ static bool move_back(GstClimgFilter *self, double point[2])
     const ClimgLensView view = self->lens_view;
     GST_OBJECT_UNLOCK(self);
 
-    if (view.size) {
-        const GstClimgLens lens = gst_climg_lens(&view);
-        return gst_climg_lens_to_input(&lens, point);
-    }
+    if (view.size)
+        return climg_lens_move_points(&view, CLIMG_MAPS_OUTPUT_TO_INPUT, point, 1, NULL) && !isnan(point[0]);
     ClimgMatrix to_input;
     climg_matrix_invert(to_output, &to_input);
     climg_matrix_project(to_input, point);

@@ -1,7 +1,9 @@
 kernel_files = []
 climg_dependencies = [glib, opencl, libm]
+public_headers = include_directories('include')
 
 subdir('core')
+subdir('io')
 foreach family : [
   'analysis',
   'application',
@@ -16,7 +18,6 @@ foreach family : [
   subdir('ops' / family)
 endforeach
 
-public_headers = include_directories('include')
 # Never static: the plugin and an application must share one list of open devices.
 libclimg = shared_library(
   f'climg-@api_version@',
@@ -39,5 +40,3 @@ import('pkgconfig').generate(
   requires: glib,
   subdirs: f'climg-@api_version@',
 )
-
-subdir('io')

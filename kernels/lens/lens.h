@@ -2,6 +2,8 @@
  * every item takes the same branch, and a change of calibration builds nothing. */
 #include "lens/angles.h"
 
+#define OFF_THE_VERY_AXIS 1e-30f
+
 enum { /* ClimgProjection */
     PROJECTION_PLANE,
     PROJECTION_CYLINDRICAL,
@@ -10,10 +12,12 @@ enum { /* ClimgProjection */
 
 enum { /* ClimgLensTerms */
     TERMS_NONE,
-    TERMS_BROWN,    /* three radial and two tangential */
-    TERMS_RATIONAL, /* and a denominator and a thin prism */
-    TERMS_TILTED,   /* and a tilted sensor */
+    TERMS_BROWN,     /* three radial and two tangential */
+    TERMS_RATIONAL,  /* and a denominator and a thin prism */
+    TERMS_TILTED,    /* and a tilted sensor */
+    TERMS_SPHERICAL, /* unified, enhanced unified and double sphere, as lib/math/lens.h has them */
     TERMS_FISHEYE,
+    TERMS_EQUIRECTANGULAR,
 };
 
 typedef struct {
@@ -22,10 +26,11 @@ typedef struct {
 
 typedef struct { /* ClimgLensArg */
     int origin[2];
-    matrix to_view, to_camera, tilt;
+    matrix to_view, to_camera, sensor;
     float radial[3], fourth, denominator[3], tangential[2], prism[4];
+    float xi, alpha, beta;
     float focal[2], centre[2];
-    float reach_squared, unseen;
+    float reach_squared, reach_cosine, unseen;
     int projection, terms;
 } lens_view;
 
@@ -69,9 +74,20 @@ INLINE points directions(const lens_view view, int x, int y)
     return transform(view.to_camera, around);
 }
 
-INLINE points through_pinhole(const lens_view view, points direction)
+/* The direction in which a pinhole would have to see the point. */
+INLINE points through_spheres(const lens_view view, points p)
 {
-    points p = onto_unit_plane(direction);
+    const vfloat r2 = p.x * p.x + p.y * p.y, length = sqrt(r2 + p.z * p.z), z = p.z + view.xi * length;
+    const points bent = {p.x, p.y, view.alpha * sqrt(view.beta * r2 + z * z) + (1 - view.alpha) * z,
+                         LESSER(p.seen, p.z - view.reach_cosine * length)};
+    return bent;
+}
+
+INLINE points through_pinhole(const lens_view view, points p)
+{
+    if (view.terms == TERMS_SPHERICAL)
+        p = through_spheres(view, p);
+    p = onto_unit_plane(p);
     if (view.terms == TERMS_NONE)
         return p;
 
@@ -88,13 +104,12 @@ INLINE points through_pinhole(const lens_view view, points direction)
     p.x = p.x * gain + r2 * shift_x;
     p.y = p.y * gain + r2 * shift_y;
     p.seen = LESSER(p.seen, view.reach_squared - r2);
-    return view.terms == TERMS_TILTED ? onto_unit_plane(transform(view.tilt, p)) : p;
+    return view.terms >= TERMS_TILTED ? onto_unit_plane(transform(view.sensor, p)) : p;
 }
 
 INLINE points through_fisheye(const lens_view view, points p)
 {
-    const float off_the_very_axis = 1e-30f;
-    const vfloat r2 = p.x * p.x + (p.y * p.y + off_the_very_axis), inverse_r = rsqrt(r2);
+    const vfloat r2 = p.x * p.x + (p.y * p.y + OFF_THE_VERY_AXIS), inverse_r = rsqrt(r2);
     const vfloat angle = angle_from_axis(r2 * inverse_r, p.z), a2 = angle * angle;
     const vfloat series = view.radial[0] + a2 * (view.radial[1] + a2 * (view.radial[2] + a2 * view.fourth));
     const vfloat gain = angle * inverse_r * (1 + a2 * series);
@@ -102,11 +117,27 @@ INLINE points through_fisheye(const lens_view view, points p)
     return bent;
 }
 
+/* The latitude stops half a row short of each pole, so that a border that wraps brings in no other pole. */
+INLINE points longitude_and_latitude(const lens_view view, points p)
+{
+    const vfloat turn = angle_from_axis(absolute(p.x) + OFF_THE_VERY_AXIS, p.z);
+    const vfloat latitude =
+        angle_from_axis(sqrt(p.x * p.x + (p.z * p.z + OFF_THE_VERY_AXIS)), -p.y) - M_PI_2_F;
+    const vfloat last = M_PI_2_F - 0.5f / fabs(view.focal[1]);
+    const points angles = {p.x < 0 ? -turn : turn, GREATER(LESSER(latitude, last), -last), (vfloat)1, p.seen};
+    return angles;
+}
+
 /* For the run of pixels that starts at (x, y). */
 INLINE points positions_in_picture(const lens_view view, int x, int y)
 {
     points p = directions(view, x, y);
-    p = view.terms == TERMS_FISHEYE ? through_fisheye(view, p) : through_pinhole(view, p);
+    if (view.terms == TERMS_FISHEYE)
+        p = through_fisheye(view, p);
+    else if (view.terms == TERMS_EQUIRECTANGULAR)
+        p = longitude_and_latitude(view, p);
+    else
+        p = through_pinhole(view, p);
     p.x = p.seen > 0 ? view.focal[0] * p.x + view.centre[0] : (vfloat)view.unseen;
     p.y = p.seen > 0 ? view.focal[1] * p.y + view.centre[1] : (vfloat)view.unseen;
     return p;

@@ -1,5 +1,6 @@
 #define _POSIX_C_SOURCE 200809L
 #include "io/file.h"
+#include "core/error.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-/* NumPy's .npy: a version, a header that is a Python dict, then the values. */
+#include "io/npy.h"
 #include "io/raster.h"
 #include <string.h>
 
@@ -7,34 +7,6 @@ enum {
     HEADER_SIZE_AT = 8,
     LONGEST_HEADER = 65535,
 };
-
-typedef struct {
-    guint64 height, width, channels;
-    int value_bytes;
-    bool big_endian, by_column;
-} Header;
-
-static guint64 read_unsigned(const guint8 *bytes, int count, bool big_endian)
-{
-    guint64 value = 0;
-    for (int i = 0; i < count; i++)
-        value = value << 8 | bytes[big_endian ? i : count - 1 - i];
-    return value;
-}
-
-static float read_value(const guint8 *bytes, const Header *header)
-{
-    const guint64 bits = read_unsigned(bytes, header->value_bytes, header->big_endian);
-    const union {
-        guint32 bits;
-        float value;
-    } narrow = {(guint32)bits};
-    const union {
-        guint64 bits;
-        double value;
-    } wide = {bits};
-    return header->value_bytes == 4 ? narrow.value : (float)wide.value;
-}
 
 /* The groups that `pattern` captures in the value of `key`, or NULL. */
 static GStrv find(const char *text, const char *key, const char *pattern)
@@ -45,29 +17,29 @@ static GStrv find(const char *text, const char *key, const char *pattern)
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch_all(match) : NULL;
 }
 
-static bool parse_header(Header *header, const char *text, GError **error)
+static bool parse_header(ClimgNpy *array, const char *text, GError **error)
 {
-    g_auto(GStrv) type = find(text, "descr", "['\"]([<>=])f([48])['\"]");
+    g_auto(GStrv) type = find(text, "descr", "['\"]([<>=|])(f[248]|[iu][1248]|b1|[US]\\d+|O\\d?)['\"]");
     g_auto(GStrv) order = find(text, "fortran_order", "(True|False)");
     g_auto(GStrv) shape =
-        find(text, "shape", "\\(\\s*(\\d+)L?\\s*,\\s*(\\d+)L?\\s*(?:,\\s*([12])L?\\s*)?,?\\s*\\)");
+        find(text, "shape", "\\(\\s*(?:(\\d+)L?\\s*(?:,\\s*(\\d+)L?\\s*(?:,\\s*(\\d+)L?\\s*)?)?,?\\s*)?\\)");
     if (!order)
         return climg_invalid(error, "its NPY header is damaged");
     if (!type)
-        return climg_invalid(error, "its dtype must be float32 or float64");
+        return climg_invalid(error, "its dtype must be a float or an integer");
     if (!shape)
         return climg_invalid(error, "its shape must be HxW or HxWx2");
 
-    *header = (Header){.height = g_ascii_strtoull(shape[1], NULL, 10),
-                       .width = g_ascii_strtoull(shape[2], NULL, 10),
-                       .channels = shape[3] && *shape[3] == '2' ? 2 : 1,
-                       .value_bytes = *type[2] - '0',
-                       .big_endian = *type[1] == '>',
-                       .by_column = *order[1] == 'T'};
+    const char kind = *type[2];
+    array->type = (ClimgSampleType){kind, strchr("USO", kind) ? 1 : type[2][1] - '0', *type[1] == '>'};
+    array->by_column = *order[1] == 'T';
+    array->rank = (int)g_strv_length(shape) - 1;
+    for (int i = 0; i < 3; i++)
+        array->shape[i] = i < array->rank ? g_ascii_strtoull(shape[i + 1], NULL, 10) : 1;
     return true;
 }
 
-bool climg_raster_parse_npy(ClimgRaster *raster, const guint8 *bytes, gsize size, GError **error)
+bool climg_npy_parse(ClimgNpy *array, const guint8 *bytes, gsize size, GError **error)
 {
     if (size < HEADER_SIZE_AT + 4)
         return climg_invalid(error, "it is truncated in its header");
@@ -75,24 +47,48 @@ bool climg_raster_parse_npy(ClimgRaster *raster, const guint8 *bytes, gsize size
         return climg_invalid(error, "NPY version %d is not supported", bytes[VERSION_AT]);
     const int size_bytes = bytes[VERSION_AT] == 1 ? 2 : 4;
     const gsize text_at = HEADER_SIZE_AT + size_bytes;
-    const gsize text_size = read_unsigned(bytes + HEADER_SIZE_AT, size_bytes, false);
+    const gsize text_size = climg_read_unsigned(bytes + HEADER_SIZE_AT, size_bytes, false);
     if (text_size > MIN(size - text_at, LONGEST_HEADER))
         return climg_invalid(error, "its header is truncated or damaged");
 
     g_autofree char *text = g_strndup((const char *)bytes + text_at, text_size);
-    Header h;
-    if (!parse_header(&h, text, error) ||
-        !climg_raster_alloc(raster, h.width, h.height, (int)h.channels,
-                            (size - text_at - text_size) / h.value_bytes, error))
+    array->data = bytes + text_at + text_size;
+    array->size = size - text_at - text_size;
+    return parse_header(array, text, error);
+}
+
+/* An empty side counts as 1, so that the others are still bounded by the file's size. */
+bool climg_npy_is_whole(const ClimgNpy *array)
+{
+    const double sides[] = {(double)array->shape[0], (double)array->shape[1], (double)array->shape[2]};
+    const double bound = fmax(sides[0], 1) * fmax(sides[1], 1) * fmax(sides[2], 1);
+    return sides[0] * sides[1] * sides[2] * array->type.bytes <= (double)array->size &&
+           bound <= (double)array->size + 16;
+}
+
+bool climg_raster_parse_npy(ClimgRaster *raster, const guint8 *bytes, gsize size, GError **error)
+{
+    ClimgNpy array;
+    if (!climg_npy_parse(&array, bytes, size, error))
+        return false;
+    if (array.type.kind == 'O')
+        return climg_invalid(error, "it holds pickled objects, which are never loaded");
+    if (strchr("US", array.type.kind))
+        return climg_invalid(error, "its dtype must be a float or an integer");
+    const guint64 *shape = array.shape;
+    const bool planes_first = shape[0] == 2 && shape[2] > 4;
+    if (array.rank < 2 || (shape[2] != 1 && shape[2] != 2 && !planes_first))
+        return climg_invalid(error, "its shape must be HxW, HxWx2 or 2xHxW");
+    if (!climg_raster_alloc(raster, shape[1 + planes_first], shape[planes_first],
+                            planes_first ? 2 : (int)shape[2], array.size / array.type.bytes, error))
         return false;
 
-    const guint8 *data = bytes + text_at + text_size;
-    gsize done = 0;
-    for (gsize y = 0; y < h.height; y++)
-        for (gsize x = 0; x < h.width; x++)
-            for (gsize c = 0; c < h.channels; c++, done++) {
-                const gsize index = h.by_column ? (c * h.width + x) * h.height + y : done;
-                raster->values[done] = read_value(data + index * h.value_bytes, &h);
-            }
+    raster->is_integer = array.type.kind != 'f';
+    float *value = raster->values;
+    for (int y = 0; y < raster->height; y++)
+        for (int x = 0; x < raster->width; x++)
+            for (int c = 0; c < raster->channels; c++)
+                *value++ = (float)(planes_first ? climg_npy_value(&array, c, y, x)
+                                                : climg_npy_value(&array, y, x, c));
     return true;
 }

@@ -1,4 +1,5 @@
 #include "io/numbers.h"
+#include "core/error.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
 /* Netpbm's PGM, as text (P2) or binary (P5). Samples are taken as they are, not scaled by the maximum. */
+#include "core/error.h"
 #include "io/raster.h"
 
 typedef struct {
@@ -76,6 +77,7 @@ bool climg_raster_parse_pgm(ClimgRaster *raster, const guint8 *bytes, gsize size
     if (!climg_raster_alloc(raster, width, height, 1, (cursor.end - cursor.at) / sample_bytes, error))
         return false;
     raster->maximum = (float)maximum;
+    raster->is_integer = true;
     return is_text ? read_text(raster, cursor, maximum, error)
                    : read_binary(raster, cursor, sample_bytes, error);
 }

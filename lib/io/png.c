@@ -89,6 +89,7 @@ static bool decode(ClimgRaster *raster, png_structp png, png_infop info, gsize s
     libpng.png_read_end(png, NULL);
     for (gsize y = 0; y < height; y++)
         widen_row(raster->values + y * row_size, row_size, is_16_bit);
+    raster->is_integer = true;
     raster->maximum = is_16_bit ? G_MAXUINT16 : G_MAXUINT8;
     return true;
 }

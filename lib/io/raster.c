@@ -1,7 +1,7 @@
 #include "io/raster.h"
 #include "io/file.h"
+#include "io/npz.h"
 #include <climg/image.h>
-#include <string.h>
 
 bool climg_raster_check_size(guint64 width, guint64 height, int channels, GError **error)
 {
@@ -32,53 +32,64 @@ void climg_raster_clear(ClimgRaster *raster)
     g_clear_pointer(&raster->values, g_free);
 }
 
-static bool starts_with(const guint8 *bytes, gsize size, const char *prefix)
+/* Where the P of a PGM would be, after whatever an editor has put before it. */
+static gsize first_word(const guint8 *bytes, gsize size)
 {
-    return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
-}
-
-static bool parse_picture(void *raster, const char *text, gsize size, GError **error)
-{
-    const guint8 *bytes = (const guint8 *)text;
-    if (starts_with(bytes, size, "\x89PNG"))
-        return climg_raster_parse_png(raster, bytes, size, error);
-    gsize start = starts_with(bytes, size, "\xEF\xBB\xBF") ? 3 : 0;
+    gsize start = climg_starts_with(bytes, size, CLIMG_BYTE_ORDER_MARK) ? strlen(CLIMG_BYTE_ORDER_MARK) : 0;
     while (start < size && g_ascii_isspace(bytes[start]))
         start++;
-    if (size - start >= 2 && g_ascii_toupper((char)bytes[start]) == 'P' &&
-        (bytes[start + 1] == '2' || bytes[start + 1] == '5'))
-        return climg_raster_parse_pgm(raster, bytes + start, size - start, error);
-    return climg_invalid(error, "it is neither a PNG nor a PGM (P2 or P5)");
+    return start;
 }
 
-bool climg_raster_parse(ClimgRaster *raster, const guint8 *bytes, gsize size, GError **error)
+static bool parse_pgm(ClimgRaster *raster, const guint8 *bytes, gsize size, GError **error)
 {
-    return starts_with(bytes, size, "\x93NUMPY") ? climg_raster_parse_npy(raster, bytes, size, error)
-                                                 : parse_picture(raster, (const char *)bytes, size, error);
+    const gsize start = first_word(bytes, size);
+    return climg_raster_parse_pgm(raster, bytes + start, size - start, error);
 }
 
-static bool parse_file(void *raster, const char *bytes, gsize size, GError **error)
+ClimgRasterParser climg_picture_parser(const void *bytes, gsize size)
 {
-    return climg_raster_parse(raster, (const guint8 *)bytes, size, error);
+    static const char tiff_starts[][4] = {"II*\0", "MM\0*", "II+\0", "MM\0+"};
+    for (gsize i = 0; size >= 4 && i < G_N_ELEMENTS(tiff_starts); i++)
+        if (memcmp(bytes, tiff_starts[i], 4) == 0)
+            return climg_raster_parse_tiff;
+    if (climg_starts_with(bytes, size, "\x89PNG"))
+        return climg_raster_parse_png;
+    const gsize start = first_word(bytes, size);
+    const char *word = (const char *)bytes + start;
+    return size - start >= 2 && g_ascii_toupper(word[0]) == 'P' && (word[1] == '2' || word[1] == '5')
+               ? parse_pgm
+               : NULL;
 }
 
-/* The start of a file is a truncated file, so only a size above the limits counts against it. */
-static bool check_start(void *unused, const char *bytes, gsize size, GError **error)
+ClimgRasterParser climg_raster_parser(const void *bytes, gsize size)
 {
+    return climg_starts_with(bytes, size, "\x93NUMPY") ? climg_raster_parse_npy
+                                                       : climg_picture_parser(bytes, size);
+}
+
+bool climg_raster_check_start(void *unused, const char *bytes, gsize size, GError **error)
+{
+    const ClimgRasterParser parse = climg_raster_parser(bytes, size);
+    if (!parse)
+        return climg_is_zip(bytes, size) || climg_check_text(bytes, size, error);
+    /* The start of a file is a truncated file, so only the limits count against it. */
     g_auto(ClimgRaster) raster = {0};
     g_autoptr(GError) found = NULL;
-    if (parse_file(&raster, bytes, size, &found) || found->code != CLIMG_ERROR_LIMIT)
+    if (parse(&raster, (const guint8 *)bytes, size, &found) || found->code != CLIMG_ERROR_LIMIT)
         return true;
     g_propagate_error(error, g_steal_pointer(&found));
     return false;
 }
 
-bool climg_raster_read(ClimgRaster *raster, const char *path, GError **error)
+static bool parse_picture(void *raster, const char *bytes, gsize size, GError **error)
 {
-    return climg_read_large_file(path, check_start, parse_file, raster, error);
+    const ClimgRasterParser parse = climg_picture_parser(bytes, size);
+    return parse ? parse(raster, (const guint8 *)bytes, size, error)
+                 : climg_invalid(error, "it is not a PNG, a PGM (P2 or P5) or a TIFF");
 }
 
 bool climg_raster_read_picture(ClimgRaster *raster, const char *path, GError **error)
 {
-    return climg_read_large_file(path, check_start, parse_picture, raster, error);
+    return climg_read_large_file(path, climg_raster_check_start, parse_picture, raster, error);
 }

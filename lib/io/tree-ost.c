@@ -1,5 +1,6 @@
 /* ROS's oST files: [sections], and in them keys of one or more words, each followed by its numbers. A stereo
  * pair is two such files end to end, so the cameras become cam0 and cam1, as in Kalibr's files. */
+#include "io/text.h"
 #include "io/tree-builder.h"
 #include <string.h>
 
@@ -18,15 +19,9 @@ static bool is_number(const char *word)
            g_ascii_strncasecmp(word, "inf", 3) == 0;
 }
 
-static const char *skip_blanks_and_comments(const char *text)
-{
-    while (*(text += strspn(text, " \n")) == '#' || *text == ';')
-        text += strcspn(text, "\n");
-    return text;
-}
-
-/* Reads a key and its numbers, and returns what follows them, or NULL. */
-static const char *read_entry(ClimgTreeBuilder *builder, const char *text, GError **error)
+/* Reads a key and its numbers, and returns what follows them, or NULL. A camera is complete once it has all
+ * of its projection, which comes last. */
+static const char *read_entry(ClimgTreeBuilder *builder, const char *text, bool *is_complete, GError **error)
 {
     g_autoptr(GString) key = g_string_new(NULL);
     for (; !strchr("\n#", *text) && !is_number(text); text += strspn(text, " ")) {
@@ -36,13 +31,15 @@ static const char *read_entry(ClimgTreeBuilder *builder, const char *text, GErro
     }
     if (!climg_tree_open(builder, key->str, error))
         return NULL;
-    while (*(text = skip_blanks_and_comments(text)) && is_number(text)) {
+    int count = 0;
+    for (; *(text = climg_text_skip_comments(text, "#;")) && is_number(text); count++) {
         const gsize length = strcspn(text, " \n#");
         if (!climg_tree_add_value(builder, text, length, error))
             return NULL;
         text += length;
     }
     climg_tree_close(builder);
+    *is_complete |= g_ascii_strncasecmp(key->str, "projection", strlen("projection")) == 0 && count >= 12;
     return text;
 }
 
@@ -55,19 +52,21 @@ static bool open_camera(ClimgTreeBuilder *builder, int index, GError **error)
 bool climg_tree_parse_ost(ClimgTreeBuilder *builder, const char *text, GError **error)
 {
     int cameras = 0;
-    bool has_matrix = false;
-    if (!open_camera(builder, cameras++, error))
+    bool has_matrix = false, is_complete = false;
+    if (!climg_tree_open(builder, NULL, error) || !open_camera(builder, cameras++, error))
         return false;
-    while (text && *(text = skip_blanks_and_comments(text))) {
+    while (text && *(text = climg_text_skip_comments(text, "#;"))) {
         if (*text != '[') {
             has_matrix |= g_ascii_strncasecmp(text, "camera", strlen("camera")) == 0;
-            text = read_entry(builder, text, error);
+            text = read_entry(builder, text, &is_complete, error);
             continue;
         }
         if (has_matrix && climg_tree_close(builder) && !open_camera(builder, cameras++, error))
             return false;
         has_matrix = false;
+        is_complete &= g_ascii_strncasecmp(text, "[image", strlen("[image")) != 0;
         text += strcspn(text, "\n");
     }
-    return text;
+    return text && (is_complete ||
+                    climg_invalid(error, "it is truncated: it ends before the 12 numbers of a projection"));
 }

@@ -1,12 +1,11 @@
+#include "io/npz.h"
+#include "io/text.h"
 #include "io/tree-builder.h"
 #include <string.h>
 
 enum {
-    LARGEST_FILE = 64 << 20,
     MOST_NODES = 500000,
-    /* No more than this is kept of a key and of a node's values, since nothing that long is looked for. */
-    LONGEST_KEY = 64,
-    LONGEST_VALUES = 1 << 14,
+    LONGEST_KEY = 64, /* no more is kept, since nothing that long is looked for */
 };
 
 void climg_node_free(ClimgNode *node)
@@ -52,9 +51,15 @@ bool climg_tree_add_value(ClimgTreeBuilder *builder, const char *text, gsize len
         return climg_tree_open_leaf(builder, NULL, error) &&
                climg_tree_add_value(builder, text, length, error) && climg_tree_close(builder);
     node->text = node->text ? g_string_append_c(node->text, ' ') : g_string_new(NULL);
-    g_string_append_len(node->text, text, (gssize)MIN(length, LONGEST_VALUES + 1));
-    g_string_truncate(node->text, LONGEST_VALUES + 1);
+    g_string_append_len(node->text, text, (gssize)MIN(length, builder->longest_values + 1));
+    g_string_truncate(node->text, builder->longest_values + 1);
     return true;
+}
+
+bool climg_tree_add_entry(ClimgTreeBuilder *builder, const char *key, const char *value, GError **error)
+{
+    return climg_tree_open_leaf(builder, key, error) &&
+           climg_tree_add_value(builder, value, strlen(value), error) && climg_tree_close(builder);
 }
 
 /* Every key and number that matters is ASCII, so names and comments may be in any encoding. */
@@ -62,7 +67,7 @@ static GString *as_plain_ascii(const char *bytes, gsize size)
 {
     GString *text = g_string_set_size(g_string_sized_new(0), size);
     char *to = text->str;
-    const bool has_mark = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0;
+    const bool has_mark = climg_starts_with(bytes, size, CLIMG_BYTE_ORDER_MARK);
     for (gsize i = has_mark ? 3 : 0; i < size; i++) {
         const guchar byte = bytes[i];
         if (byte != '\r' || i + 1 == size || bytes[i + 1] != '\n')
@@ -73,57 +78,45 @@ static GString *as_plain_ascii(const char *bytes, gsize size)
 
 static bool parse(ClimgTreeBuilder *builder, const char *bytes, gsize size, GError **error)
 {
-    if (size > LARGEST_FILE)
-        return climg_fail(error, CLIMG_ERROR_LIMIT, "it is above the limit of 64 MiB");
-    if (memchr(bytes, '\0', size))
-        return climg_invalid(error, "it is binary, compressed or UTF-16, not plain text");
+    if (climg_is_zip(bytes, size))
+        return climg_tree_parse_npz(builder, bytes, size, error);
+    if (!climg_check_text(bytes, size, error))
+        return false;
 
     g_autoptr(GString) plain = as_plain_ascii(bytes, size);
     const char *text = plain->str, *start = text + strspn(text, " \n");
     if (*start == '<')
         return climg_tree_parse_xml(builder, start, error);
+    if (climg_tree_is_ini(text))
+        return climg_tree_parse_ini(builder, plain->str, error);
+    if (climg_tree_is_colmap(text))
+        return climg_tree_parse_colmap(builder, plain->str, error);
     const char *section = climg_tree_find_ost(text);
     return section ? climg_tree_parse_ost(builder, section, error)
                    : climg_tree_parse_yaml(builder, text, error);
 }
 
-ClimgNode *climg_tree_parse(const char *bytes, gsize size, GError **error)
+ClimgNode *climg_tree_parse(const char *bytes, gsize size, gsize longest_values, GError **error)
 {
     ClimgNode *root = g_new0(ClimgNode, 1);
-    if (!parse(&(ClimgTreeBuilder){.open = {root}}, bytes, size, error))
+    if (!parse(&(ClimgTreeBuilder){.open = {root}, .longest_values = longest_values}, bytes, size, error))
         g_clear_pointer(&root, climg_node_free);
     return root;
 }
 
-static const ClimgNode *find(const ClimgNode *node, const char *path,
-                             int (*compare)(const char *, const char *, gsize))
+const ClimgNode *climg_node_child(const ClimgNode *node, const char *key)
 {
-    for (guint i = 0; node->children && i < node->children->len; i++) {
-        const ClimgNode *child = node->children->pdata[i], *found = NULL;
-        const gsize length = child->key ? strlen(child->key) : 0;
-        if (!child->key)
-            found = find(child, path, compare);
-        else if (compare(child->key, path, length) == 0)
-            found = !path[length]         ? child
-                    : path[length] == '.' ? find(child, path + length + 1, compare)
-                                          : NULL;
-        if (found)
-            return found;
-    }
+    FOR_EACH_CHILD (child, node)
+        if (child->key && g_ascii_strcasecmp(child->key, key) == 0)
+            return child;
     return NULL;
-}
-
-const ClimgNode *climg_node_find(const ClimgNode *node, const char *path)
-{
-    const ClimgNode *exact = find(node, path, strncmp);
-    return exact ? exact : find(node, path, g_ascii_strncasecmp);
 }
 
 static void collect(const ClimgNode *node, GString *values)
 {
     if (node->text)
         g_string_append_c(g_string_append(values, node->text->str), ' ');
-    for (guint i = 0; node->children && i < node->children->len && values->len <= LONGEST_VALUES; i++)
+    for (guint i = 0; node->children && i < node->children->len && values->len <= CLIMG_TREE_SHORT_LISTS; i++)
         collect(node->children->pdata[i], values);
 }
 
@@ -131,7 +124,7 @@ char *climg_node_values(const ClimgNode *node)
 {
     GString *values = g_string_new(NULL);
     collect(node, values);
-    if (values->len > LONGEST_VALUES)
+    if (values->len > CLIMG_TREE_SHORT_LISTS)
         g_string_append(values, "...");
     return g_strstrip(g_string_free(values, FALSE));
 }

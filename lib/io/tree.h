@@ -1,4 +1,4 @@
-/* What a YAML, JSON, XML or oST file holds, as one kind of tree. */
+/* What a YAML, JSON, XML, INI, oST, COLMAP or NumPy .npz file holds, as one kind of tree. */
 #pragma once
 
 #include "core/error.h"
@@ -9,13 +9,23 @@ typedef struct {
     GPtrArray *children; /* NULL if there are none */
 } ClimgNode;
 
-/* The syntax is told from the content. Files above 64 MiB or nested deeper than 64 are refused. */
-ClimgNode *climg_tree_parse(const char *bytes, gsize size, GError **error);
+/* How much of a node's values is kept. */
+#define CLIMG_TREE_SHORT_LISTS ((gsize)1 << 14)
+#define CLIMG_TREE_WHOLE_LISTS ((gsize)G_MAXSSIZE)
+
+/* The syntax is told from the content. The root's children are the file's documents. Nesting deeper than 64
+ * is refused. */
+ClimgNode *climg_tree_parse(const char *bytes, gsize size, gsize longest_values, GError **error);
 void climg_node_free(ClimgNode *node);
 
-/* The first node at a path such as "LEFT.K", whose dots may be levels or part of a key. Nodes with no key are
- * looked through. Case matters only between keys that are otherwise the same. */
-const ClimgNode *climg_node_find(const ClimgNode *node, const char *path);
+#define FOR_EACH_CHILD(child, node)                                                       \
+    for (const ClimgNode *child,                                                          \
+             *const *next_ = (node)->children ? (gpointer)(node)->children->pdata : NULL, \
+                    *const *end_ = next_ ? next_ + (node)->children->len : NULL;          \
+         next_ != end_ && (child = *next_); next_++)
+
+/* The first child with that key in any case, or NULL. */
+const ClimgNode *climg_node_child(const ClimgNode *node, const char *key);
 
 /* All the values in and below the node, with spaces between them. Very many are cut short with "...". */
 char *climg_node_values(const ClimgNode *node);

@@ -110,6 +110,11 @@ def gyroflow(**changes):
     return json.dumps(profile | changes, indent="\t")
 
 
+def centred(k, size):
+    """As Gyroflow takes a camera matrix."""
+    return np.column_stack([np.reshape(k, (3, 3))[:, :2], [size[0] / 2, size[1] / 2, 1]])
+
+
 def orb_slam(side, k):
     matrices = {"D": D, "K": k, "R": R, "P": P}
     body = "".join(
@@ -170,7 +175,8 @@ FILES = {
         FISHEYE,
         "camera=cam1",
     ),
-    "gyroflow": (gyroflow(), FISHEYE, ""),
+    "gyroflow": (gyroflow(), FISHEYE | {"k": centred(K, SIZE)}, ""),
+    "gyroflow asymmetrical": (gyroflow(asymmetrical=True), FISHEYE, ""),
 }
 
 
@@ -215,7 +221,7 @@ def test_a_calibration_is_scaled_to_the_stream(check, name):
         (file_storage("yml", K=K, D=D[:, :3]), "", "D needs 4, 5, 8, 12 or 14 numbers, not 3"),
         (file_storage("yml", K=K, D=D * np.nan), "", "D holds .* not a finite number"),
         (file_storage("yml", K=K), "", "no distortion coefficients"),
-        (file_storage("yml", K=K, D=D, xi=1.2), "", "xi is 1.2"),
+        (file_storage("yml", K=K, D=D, xi=1.2), "model=pinhole", "xi is 1.2"),
         (file_storage("yml", K=K, D=D, image_width=96), "", "width and height"),
         (file_storage("yml", **EXTRINSICS), "", "no camera matrix"),
         (file_storage("yml", **STEREO), "extrinsics=calibration", "extrinsics needs the R1 and P1"),
@@ -224,12 +230,11 @@ def test_a_calibration_is_scaled_to_the_stream(check, name):
         (ros()[:-9], "", "not valid YAML or JSON: line"),
         (ros().replace("64", "54", 1), "", "made at 96x54, which is another shape than the stream's 96x64"),
         (ros(model="distortion_model: equidistant"), "", "number 5 of distortion_coefficients is not 0"),
-        (ros(model="distortion_model: double_sphere"), "model=fisheye", "distortion_model is double_sphere"),
-        (ros() + "roi:\n  x_offset: 8\n", "", "roi.x_offset is 8"),
-        (ros() + "roi: {x_offset: 0, width: 96, height: 32}\n", "", "roi.height is 32"),
+        (ros(model="distortion_model: ftheta"), "model=fisheye", "distortion_model is ftheta"),
+        (ros() + "roi:\n  x_offset: 8\n", "", "roi is not a part"),
         (ros(), "camera=right", "camera=right"),
         (ros(), "camera=middle", 'camera is "middle"'),
-        (kalibr("cam0", "radtan", projection="omni"), "", "camera_model is omni"),
+        (kalibr("cam0", "radtan", projection="cubemap"), "", "camera_model is cubemap"),
         (kalibr("cam0", "fov"), "", "distortion_model is fov"),
         (gyroflow(digital_lens="gopro_superview"), "", "digital_lens is gopro_superview"),
         (gyroflow(input_horizontal_stretch=1.33), "", "input_horizontal_stretch is 1.33"),
@@ -277,6 +282,8 @@ def test_real_files(check, name, size, keys, count, properties):
     content = sample(f"calibration/{name}")
     fields = zip("kdrp", keys, (9, count, 9, 12), strict=False)
     numbers = {field: numbers_after(content.decode(), key, length) for field, key, length in fields}
+    if name.startswith("gyroflow"):
+        numbers["k"] = centred(numbers["k"], size)
     check(content, numbers | {"fisheye": count == 4}, properties, size)
     check(b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n"), numbers | {"fisheye": count == 4}, properties, size)
 

@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from cameras import move_points, pixels, positions, project
 from checks import FEW_TYPES, assert_near, random_border, sizes
 from support import float64
 from support.binding import Error, climg
@@ -98,6 +99,44 @@ def test_nothing_is_seen_beyond_where_the_polynomial_turns_back(rng, model, dist
     assert (np.isnan(got[0, :, 0]) == ((np.arange(4000) + 0.5) / 1000 > radius)).all()
 
 
+@pytest.mark.parametrize("gap", [-3e-3, -2e-5, 0, 1e-7, 2e-5, 1e-3])
+def test_a_root_that_both_polynomials_share_hides_nothing(rng, gap):
+    for root in rng.uniform(0.15, 0.8, 25):
+        top, bottom = (np.convolve([1, -1 / r], [1, k, 8]) for r, k in ((root, -2.1), (root + gap, -2.2)))
+        distortion = [top[1], top[2], 0, 0, top[3], *bottom[1:]]
+        assert np.isfinite(positions(view(distortion=distortion, output_matrix=camera(100, 0, 0)), (120, 1))).all(), (
+            root
+        )
+
+
+# The last number is the angle from the axis at which the model turns back, or runs to infinity.
+WIDE_LENSES = [
+    ("unified", [0.8, 0, 0, 0, 0], np.arccos(-0.8)),
+    ("unified", [1.6, -0.1, 0.03, 1e-3, -2e-3], np.arccos(-1 / 1.6)),
+    ("eucm", [0.6, 1], np.arccos(-0.4 / 0.6)),
+    ("eucm", [0.5, 1.2], np.pi),
+    ("double-sphere", [-0.24, 0.57], np.arccos(-0.43 / 0.57) - np.arcsin(0.24 * np.sqrt(1 - (0.43 / 0.57) ** 2))),
+    ("equirectangular", [], np.pi),
+]
+
+
+@pytest.mark.parametrize(("model", "distortion", "reach"), WIDE_LENSES)
+def test_wide_lenses(rng, model, distortion, reach):
+    size, r = (281, 141), turn(*rng.uniform(-1, 1, 3))
+    k, p = camera(150, 300, 280, skew=0 if model == "equirectangular" else 0.7), camera(45, 140, 70)
+    fields = {"model": model, "camera_matrix": k, "distortion": distortion, "rotation": r}
+    fields |= {"projection": "spherical", "output_matrix": p}
+    rays = directions("spherical", p, size) @ r
+    want, angle = project(model, distortion, k, rays), np.arccos(rays[..., 2])
+    sound = (angle < reach - 0.1) & (np.abs(want).max(axis=2) < 1000) & (np.abs(rays[..., 1]) < 0.999)
+    on_device, on_host = lens_map(rng, size, **fields), positions(view(**fields), size)
+    assert sound.mean() > 0.5
+    assert_near(on_device[sound], want[sound], 0.005)
+    assert_near(on_host[sound], want[sound], 1e-6)
+    assert np.isnan(on_device[angle > reach + 0.01]).all() and np.isnan(on_host[angle > reach + 0.01]).all()
+    assert_near(move_points(view(**fields), "input-to-output", want[sound]), pixels(size)[sound], 1e-3)
+
+
 def test_a_pinhole_sees_nothing_behind_it(rng):
     got = lens_map(rng, (360, 1), projection="cylindrical", output_matrix=camera(180 / np.pi, 179.5, 0))
     assert (np.isnan(got[0, :, 0]) == (np.abs(np.arange(360) - 179.5) > 90)).all()
@@ -169,7 +208,8 @@ def test_a_perfect_lens_copies_exactly(rng):
     [
         ({"camera_matrix": [0] * 9}, "camera_matrix has a focal length of 0"),
         ({"distortion": [np.nan]}, "distortion.*finite"),
-        ({"model": "fisheye", "distortion": [0, 0, 0, 0, 0.1]}, "4 coefficients of a fisheye"),
+        ({"model": "fisheye", "distortion": [0, 0, 0, 0, 0.1]}, "4 coefficients of the fisheye"),
+        ({"model": "eucm", "distortion": [0.5]}, "beta must be above 0"),
         ({"rotation": [1] * 9}, "rotation is singular"),
         ({"output_matrix": [np.inf] * 9}, "output_matrix.*finite"),
         ({"projection": 3}, "projection has the unknown value"),

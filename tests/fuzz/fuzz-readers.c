@@ -1,8 +1,9 @@
 /* The readers under libFuzzer: fuzz-readers --reader=NAME [libFuzzer's options] [corpus folders] */
-#include "io/calibration-files.h"
-#include "io/cube.h"
+#include "io/calibration/file.h"
+#include "io/lut-file.h"
+#include "io/map-arrays.h"
 #include "io/numbers.h"
-#include "io/raster.h"
+#include "math/camera.h"
 #include <climg/image.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,30 +25,38 @@ static bool read_numbers(const guint8 *bytes, gsize size, GError **error)
     return numbers;
 }
 
-static bool read_raster(const guint8 *bytes, gsize size, GError **error)
+static bool read_map(const guint8 *bytes, gsize size, GError **error)
 {
-    g_auto(ClimgRaster) raster = {0};
-    if (!climg_raster_parse(&raster, bytes, size, error))
+    g_autoptr(GArray) arrays = climg_map_arrays_new();
+    if (!climg_map_arrays_parse(arrays, (const char *)bytes, size, error))
         return false;
-    g_assert_true(MIN(raster.width, raster.height) >= 1 &&
-                  MAX(raster.width, raster.height) <= CLIMG_MAX_SIDE);
-    g_assert_cmpuint((gsize)raster.width * raster.height * raster.channels, <=, size);
+    g_assert_cmpuint(arrays->len, >, 0);
+    for (guint i = 0; i < arrays->len; i++) {
+        const ClimgRaster *raster = &g_array_index(arrays, ClimgNamedRaster, i).raster;
+        g_assert_true(MIN(raster->width, raster->height) >= 1 &&
+                      MAX(raster->width, raster->height) <= CLIMG_MAX_SIDE);
+        g_assert_true(raster->channels >= 1 && raster->channels <= 4 && raster->values);
+    }
     return true;
 }
 
 static bool read_calibration(const guint8 *bytes, gsize size, GError **error)
 {
-    const ClimgCalibrationChoice choices[] = {{0}, {"right"}, {NULL, CLIMG_MODEL_FISHEYE}};
-    ClimgCalibration calibration;
-    if (!climg_calibration_parse(&calibration, (const char *)bytes, size,
-                                 choices[size % G_N_ELEMENTS(choices)], error))
+    const ClimgCalibrationParams choices[] = {{.model = CLIMG_LENS_AUTO},
+                                              {.camera = "right", .model = CLIMG_LENS_AUTO},
+                                              {.model = CLIMG_LENS_FISHEYE}};
+    g_autoptr(GArray) modes = g_array_new(FALSE, FALSE, sizeof(ClimgCameraMode));
+    if (!climg_parse_camera_modes(modes, (const char *)bytes, size, &choices[size % G_N_ELEMENTS(choices)],
+                                  error))
         return false;
+    g_assert_cmpuint(modes->len, >, 0);
+    const ClimgCameraMode *mode = &g_array_index(modes, ClimgCameraMode, 0);
+    const ClimgCamera *camera = &mode->camera;
     for (int i = 0; i < 9; i++)
-        g_assert_true(isfinite(calibration.camera.m[i / 3][i % 3]) &&
-                      isfinite(calibration.output.m[i / 3][i % 3]) &&
-                      isfinite(calibration.rotation.m[i / 3][i % 3]));
-    g_assert_true(calibration.camera.m[0][0] > 0 && calibration.output.m[1][1] > 0);
-    g_assert_true((calibration.width > 0) == (calibration.height > 0));
+        g_assert_true(isfinite(camera->matrix.m[i / 3][i % 3]) && isfinite(camera->rotation.m[i / 3][i % 3]));
+    g_assert_true(camera->model == CLIMG_LENS_EQUIRECTANGULAR || camera->matrix.m[0][0] > 0);
+    g_assert_true((mode->size[0] > 0) == (mode->size[1] > 0));
+    g_assert_cmpint(mode->window_origin[0] + mode->window_size[0], <=, mode->size[0]);
     return true;
 }
 
@@ -57,23 +66,25 @@ static void check_table(const ClimgColorTable *table, int entries)
         g_assert_true(isfinite(table->entries[i]) && table->domain_min[i % 3] < table->domain_max[i % 3]);
 }
 
-static bool read_cube(const guint8 *bytes, gsize size, GError **error)
+static bool read_lut(const guint8 *bytes, gsize size, GError **error)
 {
-    g_auto(ClimgCubeFile) file = {0};
-    if (!climg_cube_parse(&file, (const char *)bytes, size, error))
+    g_auto(ClimgLutFile) file = {0};
+    if (!climg_lut_file_parse(&file, (const char *)bytes, size, error))
         return false;
     check_table(&file.curves, file.curves.points);
     check_table(&file.cube, file.cube.points * file.cube.points * file.cube.points);
     return true;
 }
 
-/* NPY and PGM share an entry point, and their seeds lead each to its own parser. */
+/* Each tells several formats apart, and the seeds lead it to one of them. */
 static const struct {
     const char *option;
     Reader read;
 } readers[] = {
-    {"--reader=calibration", read_calibration}, {"--reader=cube", read_cube},  {"--reader=npy", read_raster},
-    {"--reader=numbers", read_numbers},         {"--reader=pgm", read_raster},
+    {"--reader=calibration", read_calibration},
+    {"--reader=lut", read_lut},
+    {"--reader=map", read_map},
+    {"--reader=numbers", read_numbers},
 };
 
 static Reader chosen;
@@ -84,7 +95,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
         if (g_strv_contains((const char *const *)*argv, readers[i].option))
             chosen = readers[i].read;
     if (!chosen) {
-        g_printerr("Give --reader= one of calibration, cube, npy, numbers and pgm\n");
+        g_printerr("Give --reader= one of calibration, lut, map and numbers\n");
         exit(2);
     }
     g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);

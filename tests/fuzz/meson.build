@@ -3,6 +3,7 @@ limits = executable(
   'test-file-limits.c',
   c_args: '-DSANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
   dependencies: [climg, climg_io],
+  include_directories: '../../lib',
 )
 test('file-limits', limits, timeout: 300)
 
@@ -23,35 +24,34 @@ fuzzer = custom_target(
   output: 'fuzz-readers',
   command: [
     clang,
-    ['-std=c11', '-g', '-O1', '-no-pie', sanitizers, '-I', lib, '-I', lib / 'include', '@INPUT@', '-o', '@OUTPUT@'],
-    run_command(pkg_config, '--cflags', '--libs', 'glib-2.0', 'yaml-0.1', 'libpng', check: true).stdout().split(),
+    ['-std=c11', '-g', '-O1', '-no-pie', sanitizers, '@INPUT@', '-o', '@OUTPUT@'],
+    ['-I', lib, '-I', lib / 'include', '-I', lib / 'io/include'],
+    run_command(pkg_config, '--cflags', 'libpng', 'libtiff-4', 'libzip', check: true).stdout().split(),
+    run_command(pkg_config, '--cflags', '--libs', 'glib-2.0', 'yaml-0.1', check: true).stdout().split(),
   ],
   depends: limits, # which is rebuilt when a reader's header changes
 )
 run = find_program('env') # a custom target cannot be a test's program
 variables = {'G_SLICE': 'always-malloc'}
 
-foreach reader, names : {
+# Each name has its reader and its seeds.
+foreach name, row : {
   'calibration': [
-    'character.xml',
-    'gyroflow.json',
-    'kalibr.yaml',
-    'long-name.xml',
-    'opencv.xml',
-    'opencv.yml',
-    'ost.ini',
-    'ros.yaml',
+    'calibration',
+    ['character.xml', 'gyroflow.json', 'kalibr.yaml', 'long-name.xml', 'opencv.xml', 'opencv.yml', 'ost.ini', 'ros.yaml'],
   ],
-  'cube': ['both.cube', 'curves.cube'],
-  'npy': ['pairs.npy', 'plane.npy'],
-  'numbers': ['list.txt'],
-  'pgm': ['binary.pgm', 'text.pgm'],
+  'dialects': ['calibration', ['basalt.json', 'colmap.txt', 'depthai.json', 'kitti.txt', 'pair.npz', 'vins.yaml', 'zed.conf']],
+  'lut': ['lut', ['both.cube', 'curves.cube', 'hald.png', 'lustre.3dl', 'panasonic.vlt']],
+  'map-text': ['map', ['matrices.yml', 'rows.csv']],
+  'npy': ['map', ['maps.npz', 'pairs.npy', 'plane.npy']],
+  'numbers': ['numbers', ['list.txt']],
+  'pictures': ['map', ['binary.pgm', 'hald.png', 'strips.tif', 'text.pgm']],
 }
   seeds = []
-  foreach name : names
-    seeds += meson.current_source_dir() / 'seeds' / name
+  foreach seed : row[1]
+    seeds += meson.current_source_dir() / 'seeds' / seed
   endforeach
-  arguments = [fuzzer, f'--reader=@reader@', '-seed_inputs=' + ','.join(seeds), '-timeout=20', '-malloc_limit_mb=256']
-  test(f'fuzz-@reader@', run, args: [arguments, '-seed=1', '-runs=20000'], env: variables, suite: 'fuzz', timeout: 300)
-  benchmark(f'fuzz-@reader@', run, args: [arguments, '-max_total_time=600'], env: variables, suite: 'fuzz', timeout: 900)
+  arguments = [fuzzer, '--reader=' + row[0], '-seed_inputs=' + ','.join(seeds), '-timeout=20', '-malloc_limit_mb=600']
+  test(f'fuzz-@name@', run, args: [arguments, '-seed=1', '-runs=20000'], env: variables, suite: 'fuzz', timeout: 300)
+  benchmark(f'fuzz-@name@', run, args: [arguments, '-max_total_time=600'], env: variables, suite: 'fuzz', timeout: 900)
 endforeach

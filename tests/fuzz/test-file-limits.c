@@ -1,12 +1,13 @@
 /* Files past a limit are refused at little cost. Each is read in a process that the kernel ends if it takes a
  * second of processor time, whatever else the machine is doing, and that has little memory. */
 #define _POSIX_C_SOURCE 200809L
-#include "io/calibration-files.h"
-#include "io/cube.h"
-#include "io/raster.h"
+#include "io/file.h"
+#include "io/lut-file.h"
+#include <climg/climg.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,19 +20,25 @@
 
 static bool calibration(const char *path, GError **error)
 {
-    return climg_calibration_read(&(ClimgCalibration){0}, path, NULL, (ClimgCalibrationChoice){0}, error);
+    g_autoptr(ClimgCalibration) result = climg_calibration_read(path, NULL, error);
+    return result;
+}
+
+static bool parse_lut(void *file, const char *bytes, gsize size, GError **error)
+{
+    return climg_lut_file_parse(file, bytes, size, error);
 }
 
 static bool cube(const char *path, GError **error)
 {
-    g_auto(ClimgCubeFile) file = {0};
-    return climg_cube_read(&file, path, error);
+    g_auto(ClimgLutFile) file = {0};
+    return climg_read_file(path, parse_lut, &file, error);
 }
 
 static bool map(const char *path, GError **error)
 {
-    g_auto(ClimgRaster) raster = {0};
-    return climg_raster_read(&raster, path, error);
+    g_autoptr(ClimgWarpMap) result = climg_warp_map_read(path, NULL, CLIMG_COORDINATES_AUTO, error);
+    return result;
 }
 
 /* A file is `start`, `times` of `opening`, as many of `closing`, and then a hole up to `size`. */
@@ -61,6 +68,14 @@ static const Case cases[] = {
     {"/calibration/empty-alias-bomb", calibration, "aliases", CALIBRATION "a: &a []\n", 30, BOMB_LINE},
     {"/calibration/merge-bomb", calibration, "aliases", CALIBRATION "a: &a {x: 1}\n", 30, MERGE_BOMB_LINE},
     {"/calibration/alias-of-itself", calibration, "alias", "K: &a [*a]"},
+    {"/calibration/many-cameras", calibration, NULL, "", 40000, "1 PINHOLE 8 8 9 9 4 4\n"},
+    {"/calibration/many-unknown-keys", calibration, NULL, CALIBRATION, 100000, "a: 1\n"},
+    {"/3dl/too-many-points", cube, "limit", "0", 1 << 20, " 1"},
+    {"/text/too-wide", map, "65535", "", 1 << 20, "1 "},
+    {"/text/too-tall", map, "65535", "", 1 << 23, "1\n"},
+    {"/text/lying-matrix", map, "truncated", "m: {rows: 16000, cols: 16000, dt: 2f, data: [1]}"},
+    {"/binary/huge", map, "not plain text", "\1", .size = 1500 * MEBIBYTE},
+    {"/binary/too-large", map, "4 GiB", "PK\3\4", .size = 4097 * MEBIBYTE},
     {"/cube/one-byte-too-large", cube, "64 MiB", "LUT_3D_SIZE 2\n", .size = 64 * MEBIBYTE + 1},
     {"/cube/too-many-points", cube, "limit", "LUT_3D_SIZE 4294967298\n0 0 0\n"},
     {"/cube/lying-header", cube, "entries", "LUT_3D_SIZE 128\n0 0 0\n"},
@@ -117,10 +132,26 @@ static void test_limit(gconstpointer row)
     g_assert_cmpint(status, ==, 0);
 }
 
+/* Neither would ever end, if it were read. */
+static void test_endless_files(void)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL), *fifo = g_build_filename(folder, "fifo", NULL);
+    g_assert_cmpint(mkfifo(fifo, 0600), ==, 0);
+    bool (*const readers[])(const char *, GError **) = {calibration, cube, map};
+    for (gsize i = 0; i < 2 * G_N_ELEMENTS(readers); i++) {
+        g_autoptr(GError) error = NULL;
+        g_assert_false(readers[i / 2](i % 2 ? fifo : "/dev/zero", &error));
+        g_assert_nonnull(strstr(error->message, "not a regular file"));
+    }
+    g_unlink(fifo);
+    g_rmdir(folder);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
         g_test_add_data_func(cases[i].name, &cases[i], test_limit);
+    g_test_add_func("/endless-files", test_endless_files);
     return g_test_run();
 }

@@ -1,23 +1,36 @@
 #include "elements/geometry/sampling.h"
 #include "filter.h"
-#include "io/map-files.h"
 
 typedef struct {
     GstClimgSettings shared;
     char *map_x, *map_y;
+    int coordinates;
     GBytes *given_map; /* from set-map; files, when set later, come first */
     int given_width, given_height;
 
+    ClimgWarpMap *positions;
     ClimgImage map, chroma_map;
+    int source_size[2]; /* that `map` was written for */
     ClimgGrid chroma_grid;
 } Settings;
 
+static const GstClimgEnum coordinates = {
+    "GstClimgCoordinates",
+    (const GEnumValue[]){
+        {CLIMG_COORDINATES_AUTO, "Pixels, but a file that stays within 0 to 1 is an error", "auto"},
+        {CLIMG_COORDINATES_PIXELS, "Pixels, with centres on integers", "pixels"},
+        {CLIMG_COORDINATES_NORMALIZED, "0 to 1 from edge to edge", "normalized"},
+        {CLIMG_COORDINATES_ST, "0 to 1 from edge to edge, and from the bottom up", "st"},
+        {0}}};
+
 static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
-    GST_CLIMG_TEXT(
-        Settings, map_x, "map-x",
-        "A .npy or PGM file with the source x of each output pixel, or an HxWx2 .npy file with x and y"),
-    GST_CLIMG_TEXT(Settings, map_y, "map-y", "A .npy or PGM file with the source y of each output pixel"),
+    GST_CLIMG_TEXT(Settings, map_x, "map-x",
+                   "A file with the source x of each output pixel, or with x and y: NumPy, OpenCV, TIFF, "
+                   "PNG, PGM or text"),
+    GST_CLIMG_TEXT(Settings, map_y, "map-y", "A file with the source y of each output pixel"),
+    GST_CLIMG_ENUM(Settings, coordinates, "coordinates", "What the map's numbers mean", coordinates,
+                   CLIMG_COORDINATES_AUTO),
     GST_CLIMG_INTERPOLATION,
     GST_CLIMG_BORDER(CLIMG_BORDER_CONSTANT),
     {GST_CLIMG_FIELD(BYTES, Settings, given_map, "map", NULL)},
@@ -33,36 +46,32 @@ static ClimgImage share(ClimgImage image)
     return image;
 }
 
-static bool store_map(Settings *s, ClimgDevice *device, const void *xy, int width, int height, GError **error)
-{
-    return climg_image_alloc(&s->map, device, width, height, CLIMG_DEPTH_32F, 2, error) &&
-           climg_image_write(&s->map, xy, (gssize)(2 * sizeof(float)) * width, error);
-}
-
 static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error)
 {
     Settings *s = settings;
     const Settings *old = previous;
-    if (old && old->map_x == s->map_x && old->map_y == s->map_y && old->given_map == s->given_map) {
+    if (old && old->positions && old->map_x == s->map_x && old->map_y == s->map_y &&
+        old->given_map == s->given_map && old->coordinates == s->coordinates) {
+        s->positions = climg_warp_map_ref(old->positions);
         s->map = share(old->map);
+        memcpy(s->source_size, old->source_size, sizeof s->source_size);
         s->chroma_map = share(old->chroma_map);
         s->chroma_grid = old->chroma_grid;
         return true;
     }
-    if (s->map_x) {
-        g_auto(ClimgRaster) map = {0};
-        return climg_read_map_files(&map, s->map_x, s->map_y, error) &&
-               store_map(s, device, map.values, map.width, map.height, error);
-    }
+    if (s->map_x)
+        return (s->positions = climg_warp_map_read(s->map_x, s->map_y, s->coordinates, error));
     if (s->map_y)
         return climg_invalid(error, "map-y is set, but map-x is not");
     return !s->given_map ||
-           store_map(s, device, g_bytes_get_data(s->given_map, NULL), s->given_width, s->given_height, error);
+           (s->positions = climg_warp_map_new(g_bytes_get_data(s->given_map, NULL), s->given_width,
+                                              s->given_height, s->coordinates, error));
 }
 
 static void unload(gpointer settings)
 {
     Settings *s = settings;
+    g_clear_pointer(&s->positions, climg_warp_map_unref);
     climg_image_clear(&s->map);
     climg_image_clear(&s->chroma_map);
 }
@@ -70,7 +79,25 @@ static void unload(gpointer settings)
 static int output_side(gconstpointer settings, int axis, int input_side)
 {
     const Settings *s = settings;
-    return axis ? s->map.height : s->map.width;
+    return !s->positions ? 0
+           : axis        ? climg_warp_map_height(s->positions)
+                         : climg_warp_map_width(s->positions);
+}
+
+static bool update_map(Settings *s, const GstClimgPlane *plane, GError **error)
+{
+    const GstVideoInfo *in = &plane->stream->in.info;
+    if (s->source_size[0] == in->width && s->source_size[1] == in->height)
+        return true;
+
+    climg_image_clear(&s->map);
+    s->chroma_grid = (ClimgGrid){0};
+    const bool made = climg_image_alloc(&s->map, plane->device, climg_warp_map_width(s->positions),
+                                        climg_warp_map_height(s->positions), CLIMG_DEPTH_32F, 2, error) &&
+                      climg_warp_map_write(s->positions, &s->map, in->width, in->height, error);
+    s->source_size[0] = made ? in->width : 0;
+    s->source_size[1] = in->height;
+    return made;
 }
 
 static bool update_chroma_map(Settings *s, const GstClimgPlane *plane, GError **error)
@@ -91,11 +118,11 @@ static bool update_chroma_map(Settings *s, const GstClimgPlane *plane, GError **
 static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
 {
     Settings *s = settings;
-    if (!s->map.buffer)
+    if (!s->positions)
         return climg_invalid(error, "There is no map: set map-x and map-y, or emit set-map");
     const bool subsampled = plane->grid.step[0] > 1 || plane->grid.step[1] > 1;
     const ClimgWarpParams params = gst_climg_warp_params(&s->shared, plane);
-    return (!subsampled || update_chroma_map(s, plane, error)) &&
+    return update_map(s, plane, error) && (!subsampled || update_chroma_map(s, plane, error)) &&
            climg_remap(plane->src, plane->dst, subsampled ? &s->chroma_map : &s->map, NULL, &params, error);
 }
 

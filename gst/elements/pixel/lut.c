@@ -1,5 +1,4 @@
 #include "elements/elements.h"
-#include "io/cube.h"
 #include "io/numbers.h"
 
 enum {
@@ -20,18 +19,9 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
     GST_CLIMG_TEXT(Settings, table, "table",
                    "256 results in the format's own units, or 256 for R, then 256 for G, then 256 for B"),
-    GST_CLIMG_TEXT(Settings, location, "location", "A .cube file with a 1D table, a 3D table or both"),
+    GST_CLIMG_TEXT(Settings, location, "location", "A .cube, .vlt or .3dl file, or a Hald picture"),
     {0},
 };
-
-static bool load_file(Settings *s, ClimgDevice *device, GError **error)
-{
-    g_auto(ClimgCubeFile) file = {0};
-    if (climg_cube_read(&file, s->location, error))
-        s->lut = climg_color_lut_new(device, file.curves.points ? &file.curves : NULL,
-                                     file.cube.points ? &file.cube : NULL, error);
-    return s->lut;
-}
 
 static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error)
 {
@@ -42,7 +32,7 @@ static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device,
     if (s->location && old && old->location == s->location)
         return (s->lut = climg_color_lut_ref(old->lut));
     if (s->location)
-        return load_file(s, device, error);
+        return (s->lut = climg_color_lut_read(device, s->location, error));
     if (!s->table)
         return climg_invalid(error, "There is nothing to look up: set table or location");
 
@@ -96,7 +86,7 @@ const GstClimgElement gst_climg_lut = {
     .type_name = "GstClLut",
     .title = "OpenCL look-up table",
     .classification = "Filter/Effect/Video",
-    .description = "Maps colours through a table or a .cube file",
+    .description = "Maps colours through a table or a LUT file",
     .formats = "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, RGBA64_LE, GRAY8, GRAY16_LE",
     .ignores_fields = true,
     .schema = {sizeof(Settings), properties, unload},

@@ -21,6 +21,7 @@
 #include <climg/blur.h>
 #include <climg/border.h>
 #include <climg/buffer.h>
+#include <climg/calibration.h>
 #include <climg/canny.h>
 #include <climg/color.h>
 #include <climg/composite.h>
@@ -50,4 +51,5 @@
 #include <climg/tensor.h>
 #include <climg/threshold.h>
 #include <climg/timer.h>
+#include <climg/warp-map.h>
 #include <climg/warp.h>

@@ -4,9 +4,15 @@
 
 G_BEGIN_DECLS
 
+/* Each comment ends with the model's coefficients. The rest of a view's distortion must be zero. */
 typedef enum {
-    CLIMG_LENS_PINHOLE, /* cv::projectPoints: k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4 tau_x tau_y */
-    CLIMG_LENS_FISHEYE, /* cv::fisheye: k1 k2 k3 k4, and the rest zero */
+    CLIMG_LENS_AUTO = -1,       /* for a calibration: whatever its file or its coefficients say */
+    CLIMG_LENS_PINHOLE,         /* cv::projectPoints: k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4 tau_x tau_y */
+    CLIMG_LENS_FISHEYE,         /* cv::fisheye: k1 k2 k3 k4 */
+    CLIMG_LENS_EQUIRECTANGULAR, /* longitude and latitude, to be sampled with CLIMG_BORDER_WRAP: none */
+    CLIMG_LENS_UNIFIED,         /* Mei's, and cv::omnidir: xi k1 k2 p1 p2 */
+    CLIMG_LENS_EUCM,            /* the enhanced unified model: alpha beta */
+    CLIMG_LENS_DOUBLE_SPHERE,   /* xi alpha */
 } ClimgLensModel;
 
 /* The direction that a point (u, v) of a view of unit focal length looks in. */
@@ -24,7 +30,7 @@ typedef enum {
 typedef struct {
     gsize size;
     ClimgLensModel model;
-    double camera_matrix[9]; /* K. As in OpenCV's maps, only fx, fy, cx and cy are used */
+    double camera_matrix[9]; /* K. As in OpenCV's maps, only the last three models use its skew */
     double distortion[14];
     double rotation[9]; /* R, from the camera's axes to the view's */
     ClimgProjection projection;
@@ -45,6 +51,11 @@ CLIMG_API bool climg_undistort(const ClimgImage *src, const ClimgImage *dst, con
  * that see nothing get NaN. */
 CLIMG_API bool climg_lens_map(const ClimgImage *map_x, const ClimgImage *map_y, const ClimgLensView *view,
                               GError **error);
+
+/* Moves `count` x y pairs in place: from the camera's picture into the view, or back. A point that the view
+ * does not see becomes NaN. */
+CLIMG_API bool climg_lens_move_points(const ClimgLensView *view, ClimgMatrixDirection direction,
+                                      double *points, int count, GError **error);
 
 /* One picture's place in a panorama, in the terms of cv::detail::RotationWarper. */
 typedef struct {

@@ -27,6 +27,8 @@ typedef struct ClimgColorLut ClimgColorLut;
  * three from all three, by tetrahedral interpolation. Either may be NULL. The entries are copied. */
 CLIMG_API ClimgColorLut *climg_color_lut_new(ClimgDevice *device, const ClimgColorTable *curves,
                                              const ClimgColorTable *cube, GError **error);
+/* From a .cube, .vlt or .3dl file or a Hald picture, told apart by content. Errors name the file. */
+CLIMG_API ClimgColorLut *climg_color_lut_read(ClimgDevice *device, const char *path, GError **error);
 CLIMG_API ClimgColorLut *climg_color_lut_ref(ClimgColorLut *lut);
 CLIMG_API void climg_color_lut_unref(ClimgColorLut *lut);
 

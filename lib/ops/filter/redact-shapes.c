@@ -1,4 +1,5 @@
 #include "ops/filter/redact-shapes.h"
+#include "core/error.h"
 #include "io/numbers.h"
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,11 @@
 climg_sources += files(
+  'calibration.c',
+  'framing.c',
   'lens-map.c',
+  'points.c',
   'undistort.c',
   'view.c',
+  'virtual-camera.c',
 )
 kernel_files += files(
   kernels / 'lens/lens-map.cl',

@@ -2,10 +2,6 @@
 #include "math/lens.h"
 #include <float.h>
 
-enum {
-    FISHEYE_COEFFICIENTS = 4
-};
-
 static int coefficients_in_use(const ClimgLensView *view)
 {
     int count = LENS_COEFFICIENTS;
@@ -17,11 +13,13 @@ static int coefficients_in_use(const ClimgLensView *view)
 static ClimgLensTerms needed_terms(const ClimgLensView *view)
 {
     const int count = coefficients_in_use(view);
-    return view->model == CLIMG_LENS_FISHEYE ? CLIMG_TERMS_FISHEYE
-           : count > LENS_TAU_X              ? CLIMG_TERMS_TILTED
-           : count > LENS_K4                 ? CLIMG_TERMS_RATIONAL
-           : count > 0                       ? CLIMG_TERMS_BROWN
-                                             : CLIMG_TERMS_NONE;
+    return view->model == CLIMG_LENS_FISHEYE           ? CLIMG_TERMS_FISHEYE
+           : view->model == CLIMG_LENS_EQUIRECTANGULAR ? CLIMG_TERMS_EQUIRECTANGULAR
+           : climg_lens_is_spherical(view->model)      ? CLIMG_TERMS_SPHERICAL
+           : count > LENS_TAU_X                        ? CLIMG_TERMS_TILTED
+           : count > LENS_K4                           ? CLIMG_TERMS_RATIONAL
+           : count > 0                                 ? CLIMG_TERMS_BROWN
+                                                       : CLIMG_TERMS_NONE;
 }
 
 /* A homogeneous matrix may have any scale, but floats have little range. The last entry becomes a power of
@@ -44,33 +42,48 @@ bool climg_invert_named(const double numbers[9], const char *name, ClimgMatrix *
             climg_invalid(error, "%s is singular", name));
 }
 
-static bool check_lens(const ClimgLensView *view, GError **error)
+bool climg_check_lens_view(const ClimgLensView *view, ClimgMatrix *to_view, ClimgMatrix *to_camera,
+                           GError **error)
 {
-    if (!climg_check_enum((int)view->model, CLIMG_LENS_FISHEYE, "model", error) ||
+    if (!climg_check_enum((int)view->model, CLIMG_LENS_DOUBLE_SPHERE, "model", error) ||
         !climg_check_finite(view->camera_matrix, 9, "camera_matrix", error) ||
         !climg_check_finite(view->distortion, LENS_COEFFICIENTS, "distortion", error))
         return false;
     if (view->camera_matrix[0] == 0 || view->camera_matrix[4] == 0)
         return climg_invalid(error, "camera_matrix has a focal length of 0");
-    return view->model != CLIMG_LENS_FISHEYE || coefficients_in_use(view) <= FISHEYE_COEFFICIENTS ||
-           climg_invalid(error, "distortion has more than the 4 coefficients of a fisheye");
+    const int count = climg_lens_coefficient_count(view->model);
+    if (coefficients_in_use(view) > count)
+        return climg_invalid(error, "distortion has more than the %d coefficients of the %s model", count,
+                             climg_lens_model_name(view->model));
+    const ClimgLens lens = climg_lens(view->model, view->distortion);
+    if (climg_lens_fault(&lens))
+        return climg_invalid(error, "In distortion, %s", climg_lens_fault(&lens));
+    return climg_check_enum((int)view->projection, CLIMG_PROJECTION_SPHERICAL, "projection", error) &&
+           climg_invert_named(view->output_matrix, "output_matrix", to_view, error) &&
+           climg_invert_named(view->rotation, "rotation", to_camera, error);
 }
 
 static void describe_lens(ClimgLensArg *arg, const ClimgLensView *view)
 {
-    const double *k = view->distortion, *camera = view->camera_matrix;
+    const ClimgLens lens = climg_lens(view->model, view->distortion);
+    const double *k = lens.k, *camera = view->camera_matrix, reach = climg_lens_reach(&lens);
     const bool fisheye = view->model == CLIMG_LENS_FISHEYE;
     *arg = (ClimgLensArg){.radial = {k[0], k[1], fisheye ? k[2] : k[LENS_K3]},
                           .fourth = k[3],
                           .denominator = {k[LENS_K4], k[LENS_K5], k[LENS_K6]},
                           .tangential = {k[LENS_P1], k[LENS_P2]},
                           .prism = {k[LENS_S1], k[LENS_S2], k[LENS_S3], k[LENS_S4]},
+                          .xi = lens.xi,
+                          .alpha = lens.alpha,
+                          .beta = lens.beta,
                           .focal = {camera[0], camera[4]},
                           .centre = {camera[2], camera[5]},
-                          .reach_squared = (float)pow(climg_lens_reach(view), 2),
+                          .reach_squared =
+                              climg_lens_is_spherical(view->model) ? INFINITY : (float)(reach * reach),
+                          .reach_cosine = (float)cos(fmin(reach, G_PI)),
                           .unseen = NAN,
                           .terms = needed_terms(view)};
-    store_homogeneous(arg->tilt, climg_lens_tilt(view));
+    store_homogeneous(arg->sensor, climg_lens_sensor(view));
 }
 
 /* With no distortion between them the matrices are one, which keeps the identity and whole shifts exact. */
@@ -84,10 +97,7 @@ static ClimgMatrix take_in_camera_matrix(ClimgLensArg *arg, const double k[9], C
 bool climg_lens_arg(ClimgLensArg *arg, const ClimgLensView *view, const ClimgImage *output, GError **error)
 {
     ClimgMatrix to_view, to_camera;
-    if (!check_lens(view, error) ||
-        !climg_check_enum((int)view->projection, CLIMG_PROJECTION_SPHERICAL, "projection", error) ||
-        !climg_invert_named(view->output_matrix, "output_matrix", &to_view, error) ||
-        !climg_invert_named(view->rotation, "rotation", &to_camera, error))
+    if (!climg_check_lens_view(view, &to_view, &to_camera, error))
         return false;
 
     describe_lens(arg, view);

@@ -203,6 +203,22 @@ GST_START_TEST(a_position_that_is_no_number_gives_the_border_color)
 }
 GST_END_TEST
 
+GST_START_TEST(a_normalized_map_follows_the_size_of_the_input)
+{
+    scratch_write("x.txt", BYTES("0.125 0.875\n"));
+    scratch_write("y.txt", BYTES("0.25 0.25\n"));
+    assert_refused("clremap map-x=$DIR/x.txt map-y=$DIR/y.txt", "coordinates");
+    g_autoptr(Rig) rig = rig_new("clremap map-x=$DIR/x.txt map-y=$DIR/y.txt coordinates=st", NULL);
+    for (int scale = 1; scale <= 3; scale += 2) {
+        g_autoptr(Picture) input = picture_noise("GRAY8", 4 * scale, 2 * scale);
+        g_autoptr(Picture) got = rig_process(rig, input);
+        assert_rows(got, 0,
+                    VALUES(*picture_at(input, 0, scale / 2, scale * 3 / 2),
+                           *picture_at(input, 0, scale * 7 / 2, scale * 3 / 2)));
+    }
+}
+GST_END_TEST
+
 static void assert_crops(Rig *rig, const Picture *input, int left, int top, int width, int height)
 {
     g_autoptr(Picture) want = picture_new("I420", width, height);
@@ -244,6 +260,7 @@ static Suite *clremap_suite(void)
     tcase_add_table_test(files, a_bad_file_is_refused_by_name, bad_files);
     tcase_add_table_test(files, a_lying_npy_header_is_refused_by_name, bad_headers);
     tcase_add_test(files, missing_and_mismatched_maps_are_refused_by_name);
+    tcase_add_test(files, a_normalized_map_follows_the_size_of_the_input);
 
     TCase *memory = suite_add_case(suite, "memory");
     tcase_add_test(memory, positions_are_not_rounded_to_steps);

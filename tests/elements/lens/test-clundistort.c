@@ -36,7 +36,20 @@ static const struct {
     {PERFECT_LENS "zoom=2", NULL, 30, 0, 25, 10},
     {PERFECT_LENS "projection=cylindrical", NULL, 30, 30, 30.926, 31.395},
     {PERFECT_LENS "projection=spherical", NULL, 30, 30, 30.926, 32.450},
-    {PERFECT_LENS, "width=82,height=123", 1, 4, 0.25, 1},
+    {PERFECT_LENS, "width=82,height=82", 1, 4, 0.25, 1.75},
+    {PERFECT_LENS, "width=82,height=123", 1, 25, 0.25, 2},
+    {PERFECT_LENS "fov=90", NULL, 40, 20, 20 + 20 * 20 / 20.5, 20},
+    {PERFECT_LENS "mount=ceiling pitch=-60", NULL, 20, 20, 20, 8.453},
+    {PERFECT_LENS "mount=ceiling pitch=-60 yaw=90", NULL, 20, 20, 31.547, 20},
+    {PERFECT_LENS "mount=floor pitch=60", NULL, 20, 20, 20, 31.547},
+    {PERFECT_LENS "zoom=0.5 alpha=0", NULL, 30, 20, 40, 20},
+    {PERFECT_LENS "model=unified distortion=1 yaw=90", NULL, 20, 20, 40, 20},
+    {PERFECT_LENS "model=eucm distortion=\"0.5 1\" yaw=45", NULL, 20, 20, 36.569, 20},
+    {PERFECT_LENS "model=double-sphere distortion=\"1 0\" pitch=90", NULL, 20, 20, 20, 0},
+    {"clundistort model=equirectangular yaw=90 pitch=45", NULL, 20, 20, 20 + 41 / 4.0, 20 - 41 / 4.0},
+    {"clundistort model=equirectangular projection=spherical", NULL, 3, 36, 3, 36},
+    /* Half way between the last column and the first, and no further than the first row. */
+    {"clundistort model=equirectangular yaw=180 pitch=89.5", NULL, 20, 20, 20, 0},
     {PERFECT_LENS "output-matrix=\"10 0 5 0 10 6 0 0 1\"", "width=82,height=123", 6, 4, 22, 16},
     {PERFECT_LENS "homography=\"1 0 3 0 1 0 0 0 1\"", "width=82,height=123", 10, 4, 7, 4},
     {PERFECT_LENS "homography=\"1 0 -40 0 -1 0 0 0 -1\"", NULL, 10, 4, 30, 4},
@@ -108,6 +121,9 @@ static const char *const bent_views[] = {
     PERFECT_LENS "model=fisheye distortion=\"0.05 -0.01 0.002 0\" pitch=10 zoom=0.8",
     "clundistort fisheye-fov=360 projection=spherical yaw=-25 pitch=10 zoom=2",
     "clundistort fisheye-fov=150 yaw=-5",
+    "clundistort model=equirectangular projection=spherical zoom=1.3 yaw=-10 pitch=5",
+    PERFECT_LENS "model=unified distortion=\"1.2 -0.1 0.02 0.01 0\" projection=spherical",
+    PERFECT_LENS "model=double-sphere distortion=\"-0.2 0.6\" mount=ceiling pitch=-80",
 };
 
 /* The picture, which the device draws, is the reference for what the host works out. */
@@ -211,6 +227,18 @@ GST_START_TEST(a_new_file_is_taken_up_and_a_bad_one_is_not)
 }
 GST_END_TEST
 
+GST_START_TEST(a_centre_outside_the_frame_warns_once)
+{
+    g_autoptr(Rig) rig = rig_new(PERFECT_LENS, NULL);
+    g_autoptr(Picture) input = coordinates(16, 16);
+    picture_free(rig_process(rig, input));
+    assert_complaint(rig->bus, GST_MESSAGE_WARNING, "principal point (20, 20)");
+    rig_set(rig, "yaw", "5");
+    picture_free(rig_process(rig, input));
+    assert_quiet(rig->bus);
+}
+GST_END_TEST
+
 static const struct {
     const char *description, *words;
 } mistakes[] = {
@@ -227,6 +255,9 @@ static const struct {
     {PERFECT_LENS "distortion=\"0.1 0 0 0 0 0\"", "distortion"},
     {PERFECT_LENS "distortion=\"0.1 0 0 0 0.1\" model=fisheye", "distortion"},
     {PERFECT_LENS "zoom=0", "zoom"},
+    {PERFECT_LENS "fov=180", "fov must be below 180"},
+    {PERFECT_LENS "fov=60 output-matrix=\"1 0 0 0 1 0 0 0 1\"", "fov does not go with"},
+    {PERFECT_LENS "model=eucm", "alpha and beta"},
     {PERFECT_LENS "output-matrix=\"1 2 3 2 4 6 0 0 1\"", "output-matrix is singular"},
     {PERFECT_LENS "homography=\"1 0 0 0 1 0 0 0 nan\"", "homography"},
 };
@@ -249,6 +280,7 @@ static Suite *clundistort_suite(void)
     tcase_add_test(tcase, what_is_out_of_sight_has_no_region_and_no_pointer);
     tcase_add_test(tcase, a_moving_view_reads_builds_and_allocates_nothing);
     tcase_add_test(tcase, a_new_file_is_taken_up_and_a_bad_one_is_not);
+    tcase_add_test(tcase, a_centre_outside_the_frame_warns_once);
     tcase_add_table_test(tcase, mistakes_are_refused_by_name, mistakes);
     return suite;
 }

@@ -89,7 +89,7 @@ static const struct {
     {"LUT_1D_SIZE 2\n0 0 0\n0,5 1 1\n", "0,5"},
     {"LUT_1D_SIZE 2\n0 0 0\n1 nan 1\n", "nan"},
     {"LUT_1D_SIZE 2\nDOMAIN_MAX 1 0 1\n0 0 0\n1 1 1\n", "DOMAIN"},
-    {"LUT_3D_SIZE 2\nLUT_IN_VIDEO_RANGE\n" TURNING_CUBE, "LUT_IN_VIDEO_RANGE"},
+    {"LUT_3D_SIZE 2\nLUT_IN_LOG_RANGE\n" TURNING_CUBE, "LUT_IN_LOG_RANGE"},
 };
 
 GST_START_TEST(bad_files_are_refused_with_their_name_and_fault)

@@ -2,7 +2,7 @@
  * place ends the process. */
 #pragma once
 
-#include "core/error.h"
+#include <climg/error.h>
 
 #define CLIMG_LARGEST_TEXT_FILE (64 << 20)
 

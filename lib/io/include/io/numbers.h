@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/error.h"
+#include <climg/error.h>
 
 /* The finite numbers of a list in which spaces, commas, semicolons and brackets all separate, as an array of
  * double. NULL is an empty list. Errors name the list by `name`. */
