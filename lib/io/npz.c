@@ -2,11 +2,21 @@
 #include "io/lazy-library.h"
 #include <zip.h>
 
-#define FUNCTIONS(X)                                                                                        \
-    X(zip_discard)                                                                                          \
-    X(zip_error_fini) X(zip_error_init) X(zip_error_strerror) X(zip_fclose) X(zip_fopen_index) X(zip_fread) \
-        X(zip_get_num_entries) X(zip_open_from_source) X(zip_source_buffer_create) X(zip_source_free)       \
-            X(zip_stat_index)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(zip_discard) \
+    X(zip_error_fini) \
+    X(zip_error_init) \
+    X(zip_error_strerror) \
+    X(zip_fclose) \
+    X(zip_fopen_index) \
+    X(zip_fread) \
+    X(zip_get_num_entries) \
+    X(zip_open_from_source) \
+    X(zip_source_buffer_create) \
+    X(zip_source_free) \
+    X(zip_stat_index)
+/* clang-format on */
 CLIMG_LAZY_LIBRARY(libzip, FUNCTIONS, "libzip.so.5", "libzip.so.4");
 
 #define MOST_MEMBERS 1024

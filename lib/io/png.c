@@ -5,24 +5,26 @@
 #include <setjmp.h>
 #include <string.h>
 
-#define FUNCTIONS(X)               \
-    X(png_create_info_struct)      \
-    X(png_create_read_struct)      \
-    X(png_destroy_read_struct)     \
-    X(png_get_bit_depth)           \
-    X(png_get_channels)            \
-    X(png_get_error_ptr)           \
-    X(png_get_image_height)        \
-    X(png_get_image_width)         \
-    X(png_read_end)                \
-    X(png_read_info)               \
-    X(png_read_row)                \
-    X(png_read_update_info)        \
-    X(png_set_expand)              \
-    X(png_set_interlace_handling)  \
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(png_create_info_struct) \
+    X(png_create_read_struct) \
+    X(png_destroy_read_struct) \
+    X(png_get_bit_depth) \
+    X(png_get_channels) \
+    X(png_get_error_ptr) \
+    X(png_get_image_height) \
+    X(png_get_image_width) \
+    X(png_read_end) \
+    X(png_read_info) \
+    X(png_read_row) \
+    X(png_read_update_info) \
+    X(png_set_expand) \
+    X(png_set_interlace_handling) \
     X(png_set_keep_unknown_chunks) \
-    X(png_set_read_fn)             \
+    X(png_set_read_fn) \
     X(png_set_user_limits)
+/* clang-format on */
 CLIMG_LAZY_LIBRARY(libpng, FUNCTIONS, "libpng16.so.16");
 
 /* Deflate shrinks data by at most 1032, and a pixel takes at least one bit. */

@@ -6,12 +6,22 @@
 #include <string.h>
 #include <tiffio.h>
 
-#define FUNCTIONS(X)                                                                            \
-    X(TIFFClientOpenExt)                                                                        \
-    X(TIFFClose) X(TIFFComputeStrip) X(TIFFComputeTile) X(TIFFGetFieldDefaulted) X(TIFFIsTiled) \
-        X(TIFFLastDirectory) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree)                     \
-            X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetWarningHandlerExtR)       \
-                X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(TIFFClientOpenExt) \
+    X(TIFFClose) \
+    X(TIFFComputeStrip) \
+    X(TIFFComputeTile) \
+    X(TIFFGetFieldDefaulted) \
+    X(TIFFIsTiled) \
+    X(TIFFLastDirectory) \
+    X(TIFFOpenOptionsAlloc) \
+    X(TIFFOpenOptionsFree) \
+    X(TIFFOpenOptionsSetErrorHandlerExtR) \
+    X(TIFFOpenOptionsSetWarningHandlerExtR) \
+    X(TIFFReadEncodedStrip) \
+    X(TIFFReadEncodedTile)
+/* clang-format on */
 CLIMG_LAZY_LIBRARY(libtiff, FUNCTIONS, "libtiff.so.6");
 
 /* More than LZW and deflate can reach. */

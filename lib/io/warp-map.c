@@ -7,12 +7,17 @@
 
 struct ClimgWarpMap {
     ClimgRaster positions;
+    GBytes *given; /* owns the values of `positions`, unless they were read from files */
     ClimgCoordinates coordinates;
 };
 
-static void clear(gpointer map)
+static void clear(gpointer data)
 {
-    climg_raster_clear(&((ClimgWarpMap *)map)->positions);
+    ClimgWarpMap *map = data;
+    if (map->given)
+        g_bytes_unref(map->given);
+    else
+        climg_raster_clear(&map->positions);
 }
 
 ClimgWarpMap *climg_warp_map_ref(ClimgWarpMap *map)
@@ -63,20 +68,22 @@ ClimgWarpMap *climg_warp_map_read(const char *x_path, const char *y_path, ClimgC
     return g_steal_pointer(&map);
 }
 
-ClimgWarpMap *climg_warp_map_new(const float *positions, int width, int height, ClimgCoordinates coordinates,
+ClimgWarpMap *climg_warp_map_new(GBytes *positions, int width, int height, ClimgCoordinates coordinates,
                                  GError **error)
 {
-    g_autoptr(ClimgWarpMap) map = g_atomic_rc_box_new0(ClimgWarpMap);
-    if (!climg_given(positions, error) ||
-        !climg_check_enum((int)coordinates, CLIMG_COORDINATES_ST, "coordinates", error))
+    const bool is_valid = climg_given(positions, error) &&
+                          climg_check_range(width, 1, CLIMG_MAX_SIDE, "width", error) &&
+                          climg_check_range(height, 1, CLIMG_MAX_SIDE, "height", error) &&
+                          climg_check_enum((int)coordinates, CLIMG_COORDINATES_ST, "coordinates", error) &&
+                          (g_bytes_get_size(positions) == 2 * sizeof(float) * width * height ||
+                           climg_invalid(error, "A map needs 8 bytes a pixel, not %zu bytes for %dx%d",
+                                         g_bytes_get_size(positions), width, height));
+    if (!is_valid)
         return NULL;
-    if (!climg_raster_alloc(&map->positions, MAX(width, 0), MAX(height, 0), 2, G_MAXUINT64, error)) {
-        g_prefix_error(error, "Cannot use the map: ");
-        return NULL;
-    }
-    memcpy(map->positions.values, positions, 2 * sizeof(float) * width * height);
-    map->coordinates = coordinates;
-    return g_steal_pointer(&map);
+    ClimgWarpMap *map = g_atomic_rc_box_new(ClimgWarpMap);
+    *map = (ClimgWarpMap){
+        {width, height, 2, (float *)g_bytes_get_data(positions, NULL)}, g_bytes_ref(positions), coordinates};
+    return map;
 }
 
 int climg_warp_map_width(const ClimgWarpMap *map)

@@ -15,6 +15,7 @@ static ClimgProgram *a_ClimgProgram;
 static ClimgColorLut *a_ClimgColorLut;
 static ClimgCalibration *a_ClimgCalibration;
 static ClimgWarpMap *a_ClimgWarpMap;
+static GBytes *a_GBytes;
 static GstBuffer *a_GstBuffer;
 static GstCaps *a_GstCaps;
 static GstSample *a_GstSample;
@@ -49,7 +50,8 @@ static void make_values(void)
     a_ClimgColorLut =
         climg_color_lut_new(a_ClimgDevice, &(ClimgColorTable){2, identity, {0}, {1, 1, 1}}, NULL, NULL);
     a_ClimgCalibration = climg_calibration_new_ideal(CLIMG_LENS_FISHEYE, 180, NULL);
-    a_ClimgWarpMap = climg_warp_map_new(identity, 1, 1, CLIMG_COORDINATES_PIXELS, NULL);
+    a_GBytes = g_bytes_new_static(identity, 2 * sizeof(float));
+    a_ClimgWarpMap = climg_warp_map_new(a_GBytes, 1, 1, CLIMG_COORDINATES_PIXELS, NULL);
     a_GstCaps = gst_caps_from_string("video/x-raw,format=GRAY8,width=1,height=1");
     a_GstSample = gst_climg_sample_new(a_ClimgDevice, a_GstCaps, &(ClimgFrame){0}, NULL);
     a_GstBuffer = gst_sample_get_buffer(a_GstSample);

@@ -89,6 +89,7 @@ DIALECTS = {
         {},
     ),
     "by name": ({"depth": {**SCRIPT, "camera_matrix": OTHER_K.tolist()}, "Color": SCRIPT}, RAW, {"camera": "color"}),
+    "a product and a model": (INTRINSICS | KB | {"camera_type": "usb", "model": "fisheye"}, FISHEYE, {}),
     "by side": (npz(mtxL=OTHER_K, distL=D / 2, mtxR=K, distR=D), RAW, {"camera": "right"}),
     "ini": ("; lens\n[camera]\n" + lines("{} = {} ; note", INTRINSICS | BROWN), RAW, {}),
     "orb-slam 2": ("%YAML:1.0\n" + lines("Camera.{}: {}", INTRINSICS | BROWN | {"fps": 20}), RAW, {}),
@@ -269,6 +270,7 @@ ZED = "".join(
         (INTRINSICS | {"model": "pinhole", "xi": 1}, {}, "xi is 1"),
         (INTRINSICS | {"model": "eucm", "alpha": 2, "beta": 1}, {}, "alpha must be from 0 to 1"),
         (INTRINSICS | {"model": "ds", "xi": 0.1}, {}, "no alpha"),
+        (INTRINSICS | {"model": "D435"}, {}, "model is D435.*set model"),
         ({"fx": 9, "fy": 9, "cx": 4}, {}, "no cy"),
         ({"model_type": "SCARAMUZZA", "poly_parameters": {"p0": 1}}, {}, "model_type is SCARAMUZZA"),
         (REALSENSE | {"model": "inverse_brown_conrady", "coeffs": D[0].tolist()}, {}, "inverse_brown_conrady"),
@@ -288,7 +290,7 @@ ZED = "".join(
         (ros() + "roi: {x_offset: 64, width: 48}\n", {}, "roi is not a part"),
         (kalibr("cam0", "radtan"), {"camera": "depth"}, 'camera is "depth", not cam0'),
     ],
-    ids=range(22),
+    ids=range(23),
 )
 def test_refusals(view, content, params, words):
     with pytest.raises(Error, match=f'/file".*{words}'):

@@ -1,13 +1,14 @@
 """The maps that the library reads from what NumPy, OpenCV and Pillow write."""
 
 import struct
+import subprocess
 import zipfile
 
 import cv2
 import numpy as np
 import PIL.Image
 import pytest
-from support.binding import Error, climg
+from support.binding import BUILD, Error, climg
 from support.images import Image
 
 SOURCE = 200, 100
@@ -182,3 +183,8 @@ def test_what_cannot_be_used_is_refused_by_name(xy, tmp_path):
     }.items():
         with pytest.raises(Error, match=words):
             read(name)
+
+
+def test_no_file_library_is_loaded_until_it_is_needed():
+    loaded = subprocess.run(["ldd", BUILD / "lib/libclimg-1.0.so"], capture_output=True, text=True, check=True).stdout
+    assert "libglib" in loaded and not any(name in loaded for name in ("libpng", "libtiff", "libzip"))

@@ -63,9 +63,8 @@ static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device,
         return (s->positions = climg_warp_map_read(s->map_x, s->map_y, s->coordinates, error));
     if (s->map_y)
         return climg_invalid(error, "map-y is set, but map-x is not");
-    return !s->given_map ||
-           (s->positions = climg_warp_map_new(g_bytes_get_data(s->given_map, NULL), s->given_width,
-                                              s->given_height, s->coordinates, error));
+    return !s->given_map || (s->positions = climg_warp_map_new(s->given_map, s->given_width, s->given_height,
+                                                               s->coordinates, error));
 }
 
 static void unload(gpointer settings)

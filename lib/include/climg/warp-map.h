@@ -22,8 +22,8 @@ typedef struct ClimgWarpMap ClimgWarpMap;
 CLIMG_API ClimgWarpMap *climg_warp_map_read(const char *x_path, const char *y_path,
                                             ClimgCoordinates coordinates, GError **error);
 
-/* From an x and a y for each pixel, by row. They are copied. */
-CLIMG_API ClimgWarpMap *climg_warp_map_new(const float *positions, int width, int height,
+/* From an x and a y float for each pixel, by row. The map keeps a reference to them. */
+CLIMG_API ClimgWarpMap *climg_warp_map_new(GBytes *positions, int width, int height,
                                            ClimgCoordinates coordinates, GError **error);
 
 CLIMG_API ClimgWarpMap *climg_warp_map_ref(ClimgWarpMap *map);

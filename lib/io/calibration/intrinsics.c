@@ -77,7 +77,7 @@ static bool check_no_other_distortion(const ClimgCameraKeys *keys, GError **erro
     FOR_EACH_KEY (key, keys->keys) {
         const bool is_suspect = strstr(key->name, "coef") || strstr(key->name, "radial") ||
                                 (strstr(key->name, "dist") && !strstr(key->name, "distance")) ||
-                                g_str_equal(key->name, "d0");
+                                g_str_equal(key->name, "d1");
         if (key->meaning == KEY_UNKNOWN && is_suspect && strpbrk(key->text, "123456789") &&
             (keys->is_alone || g_str_has_prefix(key->scope, keys->scope)))
             return climg_invalid(error, "%s is a form of distortion that is not supported", key->shown);

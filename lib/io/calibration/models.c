@@ -2,6 +2,8 @@
 #include "io/calibration/parts.h"
 #include <string.h>
 
+#define MOST_NAMES 4
+
 enum {
     UNKNOWN = -2,
     UNSUPPORTED = -3,
@@ -83,7 +85,7 @@ static bool add_name(const ClimgCameraKeys *keys, const ClimgKey *key, ClimgLens
 }
 
 /* Keys such as `model` and `camera_model` name the product in some files, and the lens in others. */
-static bool names_the_lens(const ClimgCameraKeys *keys, const ClimgKey *key, ClimgLensModel given)
+static bool names_the_lens(const ClimgCameraKeys *keys, const ClimgKey *key)
 {
     const int named = model_named_by(key);
     const ClimgKey *matrix = climg_camera_key(keys, KEY_CAMERA_MATRIX);
@@ -91,8 +93,31 @@ static bool names_the_lens(const ClimgCameraKeys *keys, const ClimgKey *key, Cli
         return true; /* Kalibr's projection */
     if (climg_camera_key(keys, KEY_DISTORTION_MODEL))
         return named == UNSUPPORTED || named > CLIMG_LENS_FISHEYE || (named == CLIMG_LENS_FISHEYE && !matrix);
-    return named != UNKNOWN || (key->meaning == KEY_CAMERA_MODEL && matrix) ||
-           (!matrix && given == CLIMG_LENS_AUTO);
+    return named != UNKNOWN || (key->meaning == KEY_CAMERA_MODEL && matrix);
+}
+
+static bool add_names(const ClimgCameraKeys *keys, ClimgLensModel given, int *model, GError **error)
+{
+    const ClimgKey *unknown = NULL;
+    for (ClimgKeyMeaning meaning = KEY_CAMERA_MODEL; meaning <= KEY_OTHER_MODEL; meaning++) {
+        const ClimgKey *nearest = climg_camera_key(keys, meaning);
+        int tries = 0;
+        FOR_EACH_KEY (key, keys->keys) {
+            if (!nearest || key->meaning != meaning || !g_str_equal(key->scope, nearest->scope) ||
+                tries++ >= MOST_NAMES)
+                continue;
+            if (!names_the_lens(keys, key))
+                unknown = key;
+            else if (!add_name(keys, key, given, model, error))
+                return false;
+        }
+    }
+    if (!add_name(keys, climg_camera_key(keys, KEY_DISTORTION_MODEL), given, model, error))
+        return false;
+    /* Tools that write fx and its like have many models, so a name that we do not know is likely one of them.
+     */
+    return !unknown || keys->has_matrix || *model != CLIMG_LENS_AUTO || given != CLIMG_LENS_AUTO ||
+           refuse(unknown, ": if it names something else, set model", error);
 }
 
 bool climg_read_lens_model(const ClimgCameraKeys *keys, ClimgLensModel given, ClimgLensModel *model,
@@ -104,14 +129,8 @@ bool climg_read_lens_model(const ClimgCameraKeys *keys, ClimgLensModel given, Cl
         named = CLIMG_LENS_FISHEYE;
         if (model_named_by(distortion) != CLIMG_LENS_AUTO && model_named_by(distortion) != named)
             return refuse(distortion, "", error);
-    } else {
-        for (ClimgKeyMeaning meaning = KEY_CAMERA_MODEL; meaning <= KEY_OTHER_MODEL; meaning++) {
-            const ClimgKey *key = climg_camera_key(keys, meaning);
-            if (key && names_the_lens(keys, key, given) && !add_name(keys, key, given, &named, error))
-                return false;
-        }
-        if (!add_name(keys, distortion, given, &named, error))
-            return false;
+    } else if (!add_names(keys, given, &named, error)) {
+        return false;
     }
 
     const ClimgKey *fisheye = climg_camera_key(keys, KEY_FISHEYE_SWITCH);

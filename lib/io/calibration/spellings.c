@@ -35,8 +35,7 @@ static const char *const spellings[] = {
     [KEY_DISTORTION] =
         "distortion_coefficients D distortion distortion_parameters distortion_vector distortion_matrix "
         "camera_distortion camera_distortion_coefficients lens_distortion camera_D coefficients DC kc",
-    [KEY_RECTIFICATION] =
-        "rectification_matrix rectification R_rect rectified_rotation rectification_rotation",
+    [KEY_RECTIFICATION] = "rectification_matrix rectification R_rect rectified_rotation",
     [KEY_PROJECTION] = "projection_matrix projection P P_rect",
     [KEY_R] = "R",
     [KEY_POSE_ROTATION] = "rotation rotation_matrix rotation_vector R_stereo stereo_R om",
