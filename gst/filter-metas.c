@@ -53,13 +53,15 @@ static void add_through_lens(Bounds *bounds, const ClimgLensView *view, const Cl
     };
     double outline[4 * SIDE][2], lattice[SIDE * SIDE][2], shown[SIDE * SIDE][2];
     for (int i = 0; i < 4 * SIDE; i++) {
-        const double along = (double)(i / 4) / STEPS, side = i / 2 % 2;
+        const int step = i / 4, side = i / 2 % 2;
+        const double along = (double)step / STEPS;
         outline[i][0] = region->x + (i % 2 ? along : side) * region->width - 0.5;
         outline[i][1] = region->y + (i % 2 ? side : along) * region->height - 0.5;
     }
     for (int i = 0; i < SIDE * SIDE; i++) {
-        lattice[i][0] = shown[i][0] = i % SIDE * size[0] / STEPS - 0.5;
-        lattice[i][1] = shown[i][1] = i / SIDE * size[1] / STEPS - 0.5;
+        const int row = i / SIDE, column = i % SIDE;
+        lattice[i][0] = shown[i][0] = column * size[0] / STEPS - 0.5;
+        lattice[i][1] = shown[i][1] = row * size[1] / STEPS - 0.5;
     }
     climg_lens_move_points(view, CLIMG_MAPS_INPUT_TO_OUTPUT, *outline, 4 * SIDE, NULL);
     climg_lens_move_points(view, CLIMG_MAPS_OUTPUT_TO_INPUT, *shown, SIDE * SIDE, NULL);

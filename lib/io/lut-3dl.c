@@ -60,7 +60,7 @@ static bool check_inputs(const GArray *inputs, GError **error)
 static double full_scale_of(const Lines *lines)
 {
     if (lines->mesh->len)
-        return exp2(CLAMP(g_array_index(lines->mesh, float, 1), 1, 32)) - 1;
+        return exp2f(CLAMP(g_array_index(lines->mesh, float, 1), 1, 32)) - 1;
     float greatest = 0;
     for (guint i = 0; i < lines->entries->len; i++)
         greatest = MAX(greatest, g_array_index(lines->entries, float, i));

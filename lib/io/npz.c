@@ -34,7 +34,7 @@ static bool read_member(zip_t *archive, const zip_stat_t *member, ClimgArrayRead
 {
     g_autofree char *name = g_strndup(member->name, MIN(strlen(member->name) - strlen(".npy"), 64));
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '_');
-    g_autofree guint8 *bytes = g_try_malloc(member->size + 1);
+    guint8 *bytes = g_try_malloc(member->size + 1);
     if (!bytes)
         return climg_fail(error, CLIMG_ERROR_LIMIT, "there is not enough memory for it");
 
@@ -44,8 +44,10 @@ static bool read_member(zip_t *archive, const zip_stat_t *member, ClimgArrayRead
                           libzip.zip_fread(file, bytes + member->size, 1) == 0;
     if (file)
         libzip.zip_fclose(file);
-    return is_whole ? read(data, name, bytes, member->size, error)
-                    : climg_invalid(error, "its array %s is damaged or encrypted", name);
+    const bool is_read = is_whole ? read(data, name, bytes, member->size, error)
+                                  : climg_invalid(error, "its array %s is damaged or encrypted", name);
+    g_free(bytes);
+    return is_read;
 }
 
 static bool read_members(zip_t *archive, gsize size, guint64 largest, ClimgArrayReader read, void *data,

@@ -137,6 +137,16 @@ static bool read_tile(TIFF *tiff, const Tiles *tiles, guint32 left, guint32 top,
     return true;
 }
 
+static bool read_tiles(TIFF *tiff, const Tiles *tiles, guint8 *buffer, ClimgRaster *raster)
+{
+    for (int plane = 0; plane < raster->channels; plane += tiles->channels)
+        for (gsize top = 0; top < (gsize)raster->height; top += tiles->height)
+            for (gsize left = 0; left < (gsize)raster->width; left += tiles->width)
+                if (!read_tile(tiff, tiles, left, top, plane, buffer, raster))
+                    return false;
+    return true;
+}
+
 static bool decode(ClimgRaster *raster, TIFF *tiff, const Source *source, GError **error)
 {
     const guint64 room = source->size * MOST_SAMPLES_PER_BYTE;
@@ -154,16 +164,13 @@ static bool decode(ClimgRaster *raster, TIFF *tiff, const Source *source, GError
     tiles.height = long_field(tiff, tiles.is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
     tiles.channels = short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? 1 : raster->channels;
     const guint64 count = tiles.width * MIN(tiles.height, (gsize)raster->height) * tiles.channels;
-    g_autofree guint8 *buffer =
+    guint8 *buffer =
         count <= MIN(room, G_MAXINT32 / sizeof(float)) ? g_try_malloc0(count * tiles.type.bytes) : NULL;
     if (!buffer)
         return climg_invalid(error, "its TIFF tiles are empty or too large");
-    for (int plane = 0; plane < raster->channels; plane += tiles.channels)
-        for (gsize top = 0; top < (gsize)raster->height; top += tiles.height)
-            for (gsize left = 0; left < (gsize)raster->width; left += tiles.width)
-                if (!read_tile(tiff, &tiles, left, top, plane, buffer, raster))
-                    return refuse_damage(source, error);
-    return true;
+    const bool is_read = read_tiles(tiff, &tiles, buffer, raster);
+    g_free(buffer);
+    return is_read || refuse_damage(source, error);
 }
 
 bool climg_raster_parse_tiff(ClimgRaster *raster, const guint8 *bytes, gsize size, GError **error)

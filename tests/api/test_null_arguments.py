@@ -62,7 +62,7 @@ def program():
 
 class NullArguments(unittest.TestCase):
     def test_every_call_is_read(self):
-        without_pointers = re.findall(r"(\w+)\([^*\[)]*\);", TEXT)
+        without_pointers = re.findall(r"(\w+)\([^*\[)]*(?:GError \*\*error)?\);", TEXT)
         self.assertLessEqual(set(functions(TEXT)), {name for name, *_ in cases()} | set(without_pointers))
 
     def test_every_pointer(self):

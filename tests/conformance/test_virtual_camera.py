@@ -76,6 +76,13 @@ def test_a_mounted_view_is_upright_and_not_mirrored(rng, mount, down):
         assert np.linalg.det([right - middle, below - middle]) > 0
 
 
+@pytest.mark.parametrize("projection", ["cylindrical", "spherical"])
+def test_a_mounted_panorama_stays_level(projection):
+    lens = climg.calibration_new_ideal("fisheye", 360)
+    view = view_of(lens, (360, 360), mount="ceiling", pitch=-35, fov=360, output_size=[90, 9], projection=projection)
+    np.testing.assert_allclose(np.linalg.norm(positions(view, (90, 9))[4] - 179.5, axis=1), 55)
+
+
 def test_another_shape_keeps_the_width_and_is_not_stretched(rng):
     for _ in range(20):
         (calibration, k, _), output = pinhole(rng), rng.integers(20, 999, 2).tolist()

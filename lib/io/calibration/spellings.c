@@ -22,6 +22,7 @@ static const char *const abbreviations[][7] = {
 };
 
 /* In order of preference. A dot is a level, or nothing: `camera: {matrix: ...}` is camera_matrix. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): long rows are split */
 static const char *const spellings[] = {
     [KEY_GROUP] =
         "camera camera_info camera_parameters camera_intrinsics camera_calibration calibration image "
@@ -89,6 +90,7 @@ static const char *const spellings[] = {
         "digital_lens is_superview interpolations distortion_model_id use_opencv_standard",
     [KEY_UNSUPPORTED_FACTOR] = "input_horizontal_stretch input_vertical_stretch crop",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 char *climg_key_squash(const char *text)
 {

@@ -49,12 +49,27 @@ static ClimgMatrix turned(ClimgMatrix rotation, int axis, double degrees)
     return climg_matrix_product(turn, rotation);
 }
 
+/* Tilting a panorama would bend its horizon into a wave, so a mounted one slides up or down instead. */
+static bool slides(const ClimgViewParams *p)
+{
+    return p->mount != CLIMG_MOUNT_WALL && p->projection != CLIMG_PROJECTION_PLANE;
+}
+
+static ClimgMatrix slid(ClimgMatrix output, const ClimgViewParams *p)
+{
+    const double steepest = p->projection == CLIMG_PROJECTION_SPHERICAL ? 90 : 89;
+    const double pitch = slides(p) ? CLAMP(p->pitch, -steepest, steepest) * G_PI / 180 : 0;
+    return climg_matrix_product(
+        output,
+        climg_matrix_scaling(1, 0, 1, p->projection == CLIMG_PROJECTION_SPHERICAL ? pitch : tan(pitch)));
+}
+
 static ClimgMatrix aim(ClimgMatrix rectification, const ClimgViewParams *p)
 {
     static const double pitch_to_horizon[] = {
         [CLIMG_MOUNT_WALL] = 0, [CLIMG_MOUNT_CEILING] = 90, [CLIMG_MOUNT_FLOOR] = -90};
     const ClimgMatrix level = turned(rectification, 0, pitch_to_horizon[p->mount]);
-    return turned(turned(turned(level, 1, p->yaw), 0, p->pitch), 2, p->roll);
+    return turned(turned(turned(level, 1, p->yaw), 0, slides(p) ? 0 : p->pitch), 2, p->roll);
 }
 
 static ClimgMatrix centred_view(double degrees, const ClimgViewParams *p)
@@ -143,6 +158,6 @@ bool climg_calibration_view(const ClimgCalibration *calibration, ClimgLensView *
 
     *view = climg_camera_unit_view(&mode.camera, params.projection);
     memcpy(view->rotation, aim(mode.camera.rotation, &params).m, sizeof view->rotation);
-    memcpy(view->output_matrix, output.m, sizeof view->output_matrix);
+    memcpy(view->output_matrix, slid(output, &params).m, sizeof view->output_matrix);
     return climg_check_lens_view(view, &unused, &unused, error);
 }
