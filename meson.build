@@ -1,7 +1,7 @@
 project(
   'gst-climg',
   'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
@@ -31,7 +31,32 @@ endforeach
 
 subdir('kernels')
 subdir('lib')
-subdir('lib/gstreamer')
+subdir('gst/library')
+
+# The plugin links to this, so that the allocator and the context have one type in a process. It is built outside
+# gst/, where GStreamer would take it for a broken plugin.
+libgstreamer_climg = shared_library(
+  f'gstreamer-climg-@api_version@',
+  gstreamer_climg_sources,
+  dependencies: [climg, gstreamer, shared_video],
+  gnu_symbol_visibility: 'hidden',
+  soversion: 1,
+  install: true,
+  install_rpath: '$ORIGIN',
+)
+gstreamer_climg = declare_dependency(
+  link_with: libgstreamer_climg,
+  include_directories: gstreamer_climg_headers,
+  dependencies: [climg, gstreamer],
+)
+meson.override_dependency(f'gstreamer-climg-@api_version@', gstreamer_climg)
+import('pkgconfig').generate(
+  libgstreamer_climg,
+  description: 'Sharing OpenCL devices and frames with the climg plugin',
+  requires: [libclimg, 'gstreamer-1.0'],
+  subdirs: f'climg-@api_version@',
+)
+
 subdir('gst')
 
 devenv = environment()

@@ -9,27 +9,10 @@ regions = declare_dependency(
   include_directories: '.',
 )
 
-plugin_sources = files(
-  'context.c',
-  'control-targets.c',
-  'control.c',
-  'draft.c',
-  'exchange.c',
-  'filter-caps.c',
-  'filter-frames.c',
-  'filter-metas.c',
-  'filter-planes.c',
-  'filter-settings.c',
-  'filter.c',
-  'frame.c',
-  'messages.c',
-  'plugin.c',
-  'pool.c',
-  'profile.c',
-  'regions.c',
-  'settings.c',
-  'video.c',
-)
+subdir('base')
+
+# Each family lists the `names` of its elements. NAME's code is FAMILY/NAME.c, which defines gst_climg_register_NAME.
+elements = []
 foreach family : [
   'analysis',
   'application',
@@ -42,13 +25,24 @@ foreach family : [
   'statistics',
 ]
   subdir('elements' / family)
+  foreach name : names
+    plugin_sources += files(f'elements/@family@/@name@.c')
+  endforeach
+  elements += names
 endforeach
+
+rows = []
+foreach name : elements
+  rows += 'ELEMENT(@0@)'.format(name.underscorify())
+endforeach
+configure_file(output: 'element-table.h', configuration: {'FOR_EACH_ELEMENT(ELEMENT)': ' '.join(rows)})
 
 plugin = shared_module(
   'gstclimg',
+  'plugin.c',
   plugin_sources,
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],
-  dependencies: [climg, climg_io, gstreamer_climg, gstreamer, libm, regions],
+  dependencies: [climg, climg_io, shared_video, gstreamer_climg, gstreamer, libm, regions],
   include_directories: '../lib',
   gnu_symbol_visibility: 'hidden',
   install: true,

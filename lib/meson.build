@@ -4,6 +4,8 @@ public_headers = include_directories('include')
 
 subdir('core')
 subdir('io')
+subdir('frame')
+climg_sources += files('ops/planes.c')
 foreach family : [
   'analysis',
   'application',
@@ -25,9 +27,9 @@ libclimg = shared_library(
   embed.process(kernel_files),
   c_args: ['-DCL_TARGET_OPENCL_VERSION=120', '-DG_LOG_DOMAIN="climg"'],
   dependencies: climg_dependencies,
-  include_directories: public_headers,
+  include_directories: [public_headers, kernel_headers],
   gnu_symbol_visibility: 'hidden',
-  soversion: 0,
+  soversion: 1,
   install: true,
 )
 climg = declare_dependency(link_with: libclimg, include_directories: public_headers, dependencies: glib)

@@ -1,16 +1,6 @@
 /* Which samples of a frame a tensor's pixels read along one axis, and with what weights. */
+#include "application/tensor-args.h"
 #include "common/sample.h"
-
-enum { /* ChromaPlacing */
-    ON_EVERY_PIXEL,
-    ON_EVEN_PIXELS,
-    BETWEEN_PAIRS,
-};
-
-typedef struct {       /* TensorAxis */
-    ulong first, step; /* the position in the frame of the tensor's pixels, in 32.32 */
-    int start, end;    /* the part of the tensor that the picture fills */
-} axis;
 
 /* Consecutive samples along an axis, and their weights. */
 typedef struct {
@@ -19,16 +9,16 @@ typedef struct {
 } window;
 
 /* A tap beyond the edge gives its weight to the edge's pixel, so no load has a special case. */
-INLINE window pixel_window(const axis along, vint i, int size)
+INLINE window pixel_window(const TensorAxis along, vint i, int size)
 {
     const coordinates at = split_fixed(along.first + along.step * CONVERT(ulong, as_vuint(i)));
     const vint first = at.whole - TAPS_BEFORE;
     window taps = {limit_int(first, 0, size - 1)};
     UNROLLED_FOR (tap, TAPS) {
-        const vfloat weight = INTERPOLATION == NEAREST ? (vfloat)1
-                              : INTERPOLATION == CUBIC ? cubic_weight(tap, at.fraction)
-                              : tap                    ? at.fraction
-                                                       : 1 - at.fraction;
+        const vfloat weight = INTERPOLATION == CLIMG_INTERPOLATION_NEAREST ? (vfloat)1
+                              : INTERPOLATION == CLIMG_INTERPOLATION_CUBIC ? cubic_weight(tap, at.fraction)
+                              : tap                                        ? at.fraction
+                                                                           : 1 - at.fraction;
         const vint place = tap ? limit_int(first + tap, 0, size - 1) - taps.first : (vint)0;
         UNROLLED_FOR (i, tap + 1)
             taps.weights[i] += place == i ? weight : (vfloat)0;
@@ -61,7 +51,7 @@ typedef struct {
     window pixels, chroma[TAPS];
 } footprint;
 
-INLINE footprint footprint_of(const axis along, vint i, const int placing, int size, int chroma_size)
+INLINE footprint footprint_of(const TensorAxis along, vint i, const int placing, int size, int chroma_size)
 {
     footprint reach = {pixel_window(along, i, size)};
     UNROLLED_FOR (tap, TAPS)

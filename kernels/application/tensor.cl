@@ -1,22 +1,16 @@
 /* A frame to a network's input. Each pixel that the resampling reads is first converted to RGB, with its own
  * chroma and its own clipping, so the result is that of converting the whole frame and then resizing it.
  *
- *   SOURCES             a nibble for each component: its plane * 4 + its channel
- *   IS_YUV              otherwise the components need only scaling
- *   CHROMA_X, CHROMA_Y  where chroma lies along that axis
- *
  * An output of one channel has the three planes one above the other. A 16U one holds the bits of halves. */
 #include "application/footprint.h"
+#include "common/frame.h"
 
-#define PLANE_OF(component) (SOURCES >> 4 * (component) + 2 & 3)
-#define CHANNEL_OF(component) (SOURCES >> 4 * (component)&3)
+#define CHROMA_X LAYOUT_SITING(src_LAYOUT, 0)
+#define CHROMA_Y LAYOUT_SITING(src_LAYOUT, 1)
 
-typedef struct {               /* TensorColors */
-    float to_rgb[3][4];        /* gives 0..1; the last column is the offset */
-    float scale[3], offset[3]; /* these and the bars are in the tensor's order */
-    float bars[3];
-    int blue_first;
-} colors;
+/* Gray is its own G and B, and the matrix does not use them. */
+#define SOURCE_PLANE(k) (HAS_COMPONENT(src_LAYOUT, k) ? PLANE_OF(src_LAYOUT, k) : 0)
+#define SOURCE_CHANNEL(k) (HAS_COMPONENT(src_LAYOUT, k) ? CHANNEL_OF(src_LAYOUT, k) : 0)
 
 /* How a plane's samples are placed. */
 #define ACROSS(p) ((p) ? CHROMA_X : ON_EVERY_PIXEL)
@@ -54,49 +48,42 @@ INLINE region read_region(const image plane, const int p, const footprint x, con
  * all of decode_at() for every call before it learns the image's type. */
 INLINE void decode_region(const image plane, const region *part, const int k, vfloat columns[4][4])
 {
-    UNROLLED_UP_TO (i, samples_needed(ACROSS(PLANE_OF(k))), 4) {
-        const int byte = i * pixel_bytes(plane) + CHANNEL_OF(k) * sample_bytes(plane);
-        UNROLLED_UP_TO (j, samples_needed(DOWN(PLANE_OF(k))), 4)
+    UNROLLED_UP_TO (i, samples_needed(ACROSS(SOURCE_PLANE(k))), 4) {
+        const int byte = i * pixel_bytes(plane) + SOURCE_CHANNEL(k) * sample_bytes(plane);
+        UNROLLED_UP_TO (j, samples_needed(DOWN(SOURCE_PLANE(k))), 4)
             columns[i][j] = decode_at(plane, part->rows[j][byte / 4], byte % 4);
     }
 }
 
-INLINE vfloat primary(const colors color, const int c, const vfloat components[3])
-{
-    vfloat value = color.to_rgb[c][3];
-    /* Red has no U in it, and blue no V. */
-    UNROLLED_FOR (k, 3)
-        if (IS_YUV ? k == 0 || c == 1 || c + 2 * k == 4 : k == c)
-            value += color.to_rgb[c][k] * components[k];
-    return limit(value, 0, 1);
-}
-
-INLINE pixels resample_rgb(const image planes[3], const footprint x, const footprint y, const colors color)
+INLINE pixels resample_rgb(const image planes[3], const footprint x, const footprint y,
+                           const TensorColors color)
 {
     region parts[3];
     UNROLLED_FOR (p, 3)
-        if (p == PLANE_OF(0) || p == PLANE_OF(1) || p == PLANE_OF(2))
+        if (p == SOURCE_PLANE(0) || p == SOURCE_PLANE(1) || p == SOURCE_PLANE(2))
             parts[p] = read_region(planes[p], p, x, y);
 
     vfloat columns[3][4][4];
     UNROLLED_FOR (k, 3)
-        decode_region(planes[PLANE_OF(k)], &parts[PLANE_OF(k)], k, columns[k]);
+        decode_region(planes[SOURCE_PLANE(k)], &parts[SOURCE_PLANE(k)], k, columns[k]);
 
     pixels rgb = {{0}};
     UNROLLED_FOR (j, TAPS) {
         vfloat rows[3][4];
         UNROLLED_FOR (k, 3)
-            UNROLLED_UP_TO (i, samples_needed(ACROSS(PLANE_OF(k))), 4)
-                rows[k][i] = value_at(y, DOWN(PLANE_OF(k)), j, columns[k][i]);
+            UNROLLED_UP_TO (i, samples_needed(ACROSS(SOURCE_PLANE(k))), 4)
+                rows[k][i] = value_at(y, DOWN(SOURCE_PLANE(k)), j, columns[k][i]);
         UNROLLED_FOR (i, TAPS) {
-            vfloat components[3];
+            pixels components = {{0}};
             UNROLLED_FOR (k, 3)
-                components[k] = value_at(x, ACROSS(PLANE_OF(k)), i, rows[k]);
+                components.channel[k] = value_at(x, ACROSS(SOURCE_PLANE(k)), i, rows[k]);
+            const pixels primaries = transform_colors(color.to_rgb, DECODE_TERMS, components);
             UNROLLED_FOR (c, 3)
-                rgb.channel[c] += x.pixels.weights[i] * y.pixels.weights[j] * primary(color, c, components);
+                rgb.channel[c] +=
+                    x.pixels.weights[i] * y.pixels.weights[j] * limit(primaries.channel[c], 0, 1);
         }
     }
-    if (INTERPOLATION == CUBIC)
+    if (INTERPOLATION == CLIMG_INTERPOLATION_CUBIC)
         UNROLLED_FOR (c, 3)
             rgb.channel[c] = limit(rgb.channel[c], 0, 1);
     return rgb;
@@ -116,7 +103,7 @@ INLINE void store_values(const image out, int x, int y, int height, pixels value
 {
     UNROLLED_FOR (c, 3)
         values.channel[c] =
-            out.depth == DEPTH_16U ? half_bits(values.channel[c]) : saturate(out, values.channel[c]);
+            out.depth == CLIMG_DEPTH_16U ? half_bits(values.channel[c]) : saturate(out, values.channel[c]);
     if (out.channels == 3)
         store_pixels(out, x, y, values);
     else
@@ -128,10 +115,10 @@ INLINE void store_values(const image out, int x, int y, int height, pixels value
 #define RUNS (TILE_WIDTH / LANES / GROUP_WIDTH)
 #define RUN_X(run) (TILE_X + ((run)*GROUP_WIDTH + ITEM_X) * LANES)
 
-KERNEL make_tensor(IMAGE_ARG(src0), IMAGE_ARG(src1), IMAGE_ARG(src2), IMAGE_ARG(dst), const axis across,
-                   const axis down, const colors color)
+KERNEL make_tensor(FRAME_ARG(src), IMAGE_ARG(dst), const TensorAxis across, const TensorAxis down,
+                   const TensorColors color)
 {
-    const image in[3] = {IMAGE(src0), IMAGE(src1), IMAGE(src2)};
+    const image in[4] = {FRAME_PLANES(src)};
     const image out = IMAGE(dst);
     const int height = out.channels == 3 ? out.height : out.height / 3;
     footprint of_runs[RUNS];

@@ -1,9 +1,6 @@
 /* OpenCV's HSV. Hue runs to `hue_scale`, and saturation and value to `full_scale`. */
 #include "common/image.h"
 
-#define RGB_TO_HSV 1 /* ClimgSpace */
-#define HSV_TO_RGB 2
-
 /* With `whole_hues`, a hue that would round up to a full turn becomes 0. */
 INLINE pixels rgb_to_hsv(pixels rgb, float full_scale, float hue_scale, const bool whole_hues)
 {

@@ -8,6 +8,13 @@
 #define WHOLE_WEIGHT 0xffff
 
 #if GPU
+/* A half, and what is lost because the weights are one short. */
+#define ROUNDING_START 0x8100
+/* Choices for pick_bytes(): each sum's third byte, which is its whole part, and the low halves of two words.
+ */
+#define WHOLE_PARTS 0x3362
+#define LOW_HALVES 0x5410
+
 /* Two whole weights that add up to `total`, as the halves of a word. */
 INLINE vuint share_weight(vint whole_total, vfloat total, vfloat t)
 {
@@ -19,7 +26,7 @@ INLINE vuint share_weight(vint whole_total, vfloat total, vfloat t)
 INLINE uint channel_pair(const int channels, const vuint *words, int lane, const int c)
 {
     const uint first = LANE(uint, words[0], lane), last = channels > 2 ? LANE(uint, words[1], lane) : 0;
-    return channels == 1 ? first : pick_bytes(first, last, 0x1100 + 0x1111 * (c & 2) + 0x1010 * channels);
+    return channels == 1 ? first : pick_bytes(first, last, CHANNELS_OF_NEIGHBOURS(c & 2, channels));
 }
 
 INLINE vuint interpolate_bytes(const int channels, const vuint *upper, const vuint *lower, vfloat tx,
@@ -33,14 +40,14 @@ INLINE vuint interpolate_bytes(const int channels, const vuint *upper, const vui
     FOR_EACH_LANE (i) {
         uint sums[4] = {0};
         UNROLLED_UP_TO (c, channels, 4) {
-            sums[c] = add_weighted_pair(0x8100, LANE(uint, above_weights, i),
+            sums[c] = add_weighted_pair(ROUNDING_START, LANE(uint, above_weights, i),
                                         channel_pair(channels, upper, i, c), c & 1);
             sums[c] = add_weighted_pair(sums[c], LANE(uint, below_weights, i),
                                         channel_pair(channels, lower, i, c), c & 1);
         }
-        const uint low = channels == 1 ? sums[0] >> 16 : pick_bytes(sums[0], sums[1], 0x3362);
+        const uint low = channels == 1 ? sums[0] >> 16 : pick_bytes(sums[0], sums[1], WHOLE_PARTS);
         LANE(uint, units, i) =
-            channels <= 2 ? low : pick_bytes(low, pick_bytes(sums[2], sums[3], 0x62), 0x5410);
+            channels <= 2 ? low : pick_bytes(low, pick_bytes(sums[2], sums[3], WHOLE_PARTS), LOW_HALVES);
     }
     return units;
 }

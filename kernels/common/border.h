@@ -1,23 +1,13 @@
 /* What lies beyond an image's edge. The rule is a run-time value, since only edges pay for it. */
+#include "common/border-args.h"
 #include "common/image.h"
 
-enum { /* ClimgBorder */
-    BORDER_CONSTANT,
-    BORDER_REPLICATE,
-    BORDER_REFLECT,
-    BORDER_REFLECT_101,
-    BORDER_WRAP,
-};
-
-typedef struct { /* ClimgBorderArg */
-    float value[4];
-    int rule;
-} border;
+typedef ClimgBorderArg border;
 
 /* How far inside the edge the pixel `beyond` it is found, by a rule that replicates or reflects. */
 INLINE int mirrored(int rule, int beyond)
 {
-    return rule == BORDER_REPLICATE ? 0 : rule == BORDER_REFLECT ? beyond - 1 : beyond;
+    return rule == CLIMG_BORDER_REPLICATE ? 0 : rule == CLIMG_BORDER_REFLECT ? beyond - 1 : beyond;
 }
 
 /* For an index that is less than `size` outside. */
@@ -44,10 +34,12 @@ INLINE vint modulo(vint value, int period)
 
 INLINE folded fold(vint i, int size, const border edge)
 {
-    folded result = {i, edge.rule == BORDER_CONSTANT ? i | (size - 1 - i) : (vint)0};
-    if (edge.rule > BORDER_REPLICATE) {
-        const int turn = edge.rule == BORDER_REFLECT_101 ? 2 * size - 2 : 2 * size - 1;
-        const int period = edge.rule == BORDER_WRAP ? size : edge.rule == BORDER_REFLECT ? 2 * size : turn;
+    folded result = {i, edge.rule == CLIMG_BORDER_CONSTANT ? i | (size - 1 - i) : (vint)0};
+    if (edge.rule > CLIMG_BORDER_REPLICATE) {
+        const int turn = edge.rule == CLIMG_BORDER_REFLECT_101 ? 2 * size - 2 : 2 * size - 1;
+        const int period = edge.rule == CLIMG_BORDER_WRAP      ? size
+                           : edge.rule == CLIMG_BORDER_REFLECT ? 2 * size
+                                                               : turn;
         const vint phase = modulo(i, GREATER(period, 1));
         result.index = LESSER(phase, turn - phase);
     }

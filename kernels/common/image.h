@@ -3,18 +3,7 @@
  * LANES unless the image is unaligned(), and what lies past the row's end is not stored. */
 #include "common/memory.h"
 #include "common/shape.h"
-
-enum { /* ClimgDepth */
-    DEPTH_8U,
-    DEPTH_16U,
-    DEPTH_16S,
-    DEPTH_32F,
-    DEPTH_10U,
-    DEPTH_10U_HIGH,
-    DEPTH_32S, /* these three have addresses here, but no float values */
-    DEPTH_64S,
-    DEPTH_64F,
-};
+#include <climg/image.h>
 
 typedef struct {
     global uchar *bytes;
@@ -28,8 +17,10 @@ typedef struct {
 
 #define DEPTH_OF(name) (name##_TYPE & 15)
 #define CHANNELS_OF(name) (name##_TYPE >> 4 & 15)
+#define ALIGNMENT_OF(name) (name##_TYPE >> 8)
 #define IMAGE_ARG(name) global uchar *name##_bytes, const int4 name##_view
-#define IMAGE(name) make_image(name##_bytes, name##_view, DEPTH_OF(name), CHANNELS_OF(name), name##_TYPE >> 8)
+#define IMAGE(name) \
+    make_image(name##_bytes, name##_view, DEPTH_OF(name), CHANNELS_OF(name), ALIGNMENT_OF(name))
 /* PoCL can learn an image's type too late to unroll a loop by it, so these loops have a literal bound. */
 #define UNROLLED_UP_TO(i, count, most) \
     UNROLLED_FOR (i, most)             \
@@ -46,10 +37,25 @@ INLINE image make_image(global uchar *buffer, int4 view, const int depth, const 
 
 INLINE int sample_bytes(const image im)
 {
-    return im.depth == DEPTH_8U                             ? 1
-           : im.depth >= DEPTH_64S                          ? 8
-           : im.depth == DEPTH_32F || im.depth == DEPTH_32S ? 4
-                                                            : 2;
+    return im.depth == CLIMG_DEPTH_8U                                   ? 1
+           : im.depth == CLIMG_DEPTH_64S || im.depth == CLIMG_DEPTH_64F ? 8
+           : im.depth == CLIMG_DEPTH_32F || im.depth == CLIMG_DEPTH_32S ? 4
+                                                                        : 2;
+}
+
+/* The zeros below a sample's value. */
+INLINE int low_bits(const image im)
+{
+    return im.depth == CLIMG_DEPTH_10U_HIGH ? 6 : im.depth == CLIMG_DEPTH_12U_HIGH ? 4 : 0;
+}
+
+/* Of an integer depth of up to 16 bits. */
+INLINE int highest_sample(const image im)
+{
+    return im.depth == CLIMG_DEPTH_8U    ? 255
+           : im.depth == CLIMG_DEPTH_16S ? 32767
+           : im.depth == CLIMG_DEPTH_10U ? 1023
+                                         : 65535 >> low_bits(im);
 }
 
 INLINE int pixel_bytes(const image im)
@@ -85,17 +91,16 @@ INLINE global uchar *pixel_address(const image im, int x, int y)
 /* The value of the sample in the low bits. */
 INLINE vfloat decode(const image im, vuint bits)
 {
-    if (im.depth == DEPTH_32F)
+    if (im.depth == CLIMG_DEPTH_32F)
         return as_vfloat(bits);
     bits &= low_bytes(sample_bytes(im));
-    if (im.depth == DEPTH_10U_HIGH)
-        bits >>= 6;
+    bits >>= low_bits(im);
 #if GPU
     /* A GPU converts at an eighth of the rate at which it adds. */
-    const uint sign = im.depth == DEPTH_16S ? 0x8000 : 0;
+    const uint sign = im.depth == CLIMG_DEPTH_16S ? 0x8000 : 0;
     return as_vfloat(bits ^ (as_uint(0x1p23f) | sign)) - (0x1p23f + sign);
 #else
-    return CONVERT(float, im.depth == DEPTH_16S ? as_vint(bits << 16) >> 16 : as_vint(bits));
+    return CONVERT(float, im.depth == CLIMG_DEPTH_16S ? as_vint(bits << 16) >> 16 : as_vint(bits));
 #endif
 }
 
@@ -103,7 +108,7 @@ INLINE vfloat decode(const image im, vuint bits)
 INLINE vfloat decode_at(const image im, vuint words, const int byte)
 {
 #if GPU
-    if (im.depth == DEPTH_8U) {
+    if (im.depth == CLIMG_DEPTH_8U) {
         FOR_EACH_LANE (i)
             LANE(uint, words, i) = byte_as_biased_float(LANE(uint, words, i), byte);
         return as_vfloat(words) - 0x1p23f;
@@ -115,10 +120,10 @@ INLINE vfloat decode_at(const image im, vuint words, const int byte)
 /* Rounds to nearest, ties to even. The value must be in range: see saturate(). */
 INLINE vuint encode(const image im, vfloat value)
 {
-    if (im.depth == DEPTH_32F)
+    if (im.depth == CLIMG_DEPTH_32F)
         return as_vuint(value);
     const vuint rounded = as_vuint(value + ROUNDING_BIAS);
-    return (im.depth == DEPTH_10U_HIGH ? rounded << 6 : rounded) & low_bytes(sample_bytes(im));
+    return rounded << low_bits(im) & low_bytes(sample_bytes(im));
 }
 
 /* Makes encode() round a tie up, for a value that is a whole number of 256ths. */
@@ -126,18 +131,14 @@ INLINE vfloat tip_ties_up(const image im, vfloat value)
 {
     if (sample_bytes(im) == 2) /* a float has no bit to spare */
         return CONVERT(float, floor_to_int(value + 0.5f));
-    return im.depth == DEPTH_8U ? value + 0x1p-9f : value;
+    return im.depth == CLIMG_DEPTH_8U ? value + 0x1p-9f : value;
 }
 
 INLINE vfloat saturate(const image im, vfloat value)
 {
-    if (im.depth == DEPTH_32F)
+    if (im.depth == CLIMG_DEPTH_32F)
         return value;
-    const float highest = im.depth == DEPTH_8U    ? 255
-                          : im.depth == DEPTH_16U ? 65535
-                          : im.depth == DEPTH_16S ? 32767
-                                                  : 1023;
-    return limit(value, im.depth == DEPTH_16S ? -32768 : 0, highest);
+    return limit(value, im.depth == CLIMG_DEPTH_16S ? -32768 : 0, highest_sample(im));
 }
 
 INLINE pixels saturate_pixels(const image im, pixels values)
@@ -151,7 +152,7 @@ INLINE vfloat load_samples(const image im, int x, int y)
 {
     vuint bits;
 #if GPU && LANES % 4 == 0
-    if (im.depth == DEPTH_8U) {
+    if (im.depth == CLIMG_DEPTH_8U) {
         uint words[LANES / 4];
         read_words(pixel_address(as_samples(im), x, y), LANES, im.alignment, words);
         FOR_EACH_LANE (i)

@@ -13,6 +13,10 @@ INLINE uint pick_bytes(uint low, uint high, const uint choice)
     return picked;
 }
 
+/* The choice for pick_bytes() that takes two neighbouring channels, from byte `first`, of two neighbouring
+ * pixels: the first channel of each, and then the second. */
+#define CHANNELS_OF_NEIGHBOURS(first, channels) (0x1100 + 0x1111 * (first) + 0x1010 * (channels))
+
 /* The bits of 2^23 plus one byte of the word. */
 INLINE uint byte_as_biased_float(uint word, const int byte)
 {

@@ -18,7 +18,7 @@ typedef struct {
 /* Whether a patch may reach past the image's edge, where it then holds the border. */
 INLINE bool patches_edge(const image im, const border edge)
 {
-    return GPU && CHUNK_BYTES % pixel_bytes(im) == 0 && edge.rule == BORDER_CONSTANT;
+    return GPU && CHUNK_BYTES % pixel_bytes(im) == 0 && edge.rule == CLIMG_BORDER_CONSTANT;
 }
 
 #if GPU

@@ -3,11 +3,8 @@
 #include "common/border.h"
 #include "common/cubic.h"
 
-#define NEAREST 0 /* ClimgInterpolation */
-#define LINEAR 1
-#define CUBIC 2
-
-#define TAPS (INTERPOLATION == NEAREST ? 1 : INTERPOLATION == LINEAR ? 2 : 4)
+#define TAPS \
+    (INTERPOLATION == CLIMG_INTERPOLATION_NEAREST ? 1 : INTERPOLATION == CLIMG_INTERPOLATION_LINEAR ? 2 : 4)
 #define TAPS_BEFORE ((TAPS - 1) / 2)
 
 /* A float alone is too coarse across a large image. For NEAREST, `whole` is already rounded. */
@@ -31,7 +28,7 @@ INLINE coordinates split_near_float(vfloat value)
 {
     coordinates at = {floor_to_int(value)};
     at.fraction = value - CONVERT(float, at.whole);
-    if (INTERPOLATION == NEAREST)
+    if (INTERPOLATION == CLIMG_INTERPOLATION_NEAREST)
         at.whole = at.fraction >= 0.5f ? at.whole + 1 : at.whole;
     return at;
 }
@@ -44,7 +41,7 @@ INLINE coordinates split_float(vfloat value)
 /* From 32.32 fixed point. */
 INLINE coordinates split_fixed(vulong value)
 {
-    if (INTERPOLATION == NEAREST)
+    if (INTERPOLATION == CLIMG_INTERPOLATION_NEAREST)
         value += 0x80000000UL;
     const coordinates at = {as_vint(CONVERT(uint, value >> 32)),
                             as_vfloat(CONVERT(uint, value) >> 9 | as_uint(1.0f)) - 1.0f};
@@ -54,7 +51,7 @@ INLINE coordinates split_fixed(vulong value)
 /* A sum over taps, taken one at a time. */
 INLINE vfloat add_tap(vfloat sum, vfloat value, int tap, vfloat t)
 {
-    if (INTERPOLATION != CUBIC)
+    if (INTERPOLATION != CLIMG_INTERPOLATION_CUBIC)
         return tap == 0 ? value : sum + t * (value - sum);
 
     const vfloat weight = cubic_weight(tap, t);
@@ -70,10 +67,10 @@ INLINE pixels add_taps(const image im, pixels sum, pixels values, int tap, vfloa
 
 INLINE encoded encode_sum(const image im, pixels sum)
 {
-    return encode_pixels(im, INTERPOLATION == CUBIC ? saturate_pixels(im, sum) : sum);
+    return encode_pixels(im, INTERPOLATION == CLIMG_INTERPOLATION_CUBIC ? saturate_pixels(im, sum) : sum);
 }
 
-#if GPU && INTERPOLATION == CUBIC
+#if GPU && INTERPOLATION == CLIMG_INTERPOLATION_CUBIC
 /* Bytes are weighted where they lie along each row. The rows' weights add up to 1, and so keep the bias. */
 INLINE pixels sum_cubic_bytes(const image im, vuint words[TAPS][MOST_GATHERED_WORDS], vfloat tx, vfloat ty)
 {
@@ -96,7 +93,7 @@ INLINE pixels sum_cubic_bytes(const image im, vuint words[TAPS][MOST_GATHERED_WO
                             ? LANE(uint, words[j][0], i)
                             : pick_bytes(LANE(uint, words[j][first / 4], i),
                                          LANE(uint, words[j][LESSER(first / 4 + 1, im.channels - 1)], i),
-                                         0x1100 + 0x1111 * (first % 4) + 0x1010 * im.channels);
+                                         CHANNELS_OF_NEIGHBOURS(first % 4, im.channels));
                     LANE(uint, row, i) =
                         add_signed_pair(LANE(uint, row, i), weights, bytes, im.channels == 1 ? pair : c & 1);
                 }
@@ -109,15 +106,15 @@ INLINE pixels sum_cubic_bytes(const image im, vuint words[TAPS][MOST_GATHERED_WO
 /* From the words that hold each row of taps. */
 INLINE encoded interpolate(const image im, vuint words[TAPS][MOST_GATHERED_WORDS], vfloat tx, vfloat ty)
 {
-    if (INTERPOLATION == NEAREST)
+    if (INTERPOLATION == CLIMG_INTERPOLATION_NEAREST)
         return first_pixel(im, words[0]);
-#if INTERPOLATION == LINEAR
-    if (im.depth == DEPTH_8U && (GPU || (im.channels > 1 && LANES >= 8))) {
+#if INTERPOLATION == CLIMG_INTERPOLATION_LINEAR
+    if (im.depth == CLIMG_DEPTH_8U && (GPU || (im.channels > 1 && LANES >= 8))) {
         const encoded run = {{interpolate_bytes(im.channels, words[0], words[1], tx, ty)}};
         return run;
     }
-#elif GPU && INTERPOLATION == CUBIC
-    if (im.depth == DEPTH_8U)
+#elif GPU && INTERPOLATION == CLIMG_INTERPOLATION_CUBIC
+    if (im.depth == CLIMG_DEPTH_8U)
         return encode_sum(im, sum_cubic_bytes(im, words, tx, ty));
 #endif
     pixels sum = {{0}};
@@ -157,9 +154,9 @@ INLINE pixels sample_near_edge(const image im, vint left, vint top, vfloat tx, v
 INLINE encoded sample_anywhere(const image im, coordinates x, coordinates y, const border edge)
 {
     const vint left = x.whole - TAPS_BEFORE, top = y.whole - TAPS_BEFORE;
-    const vint off_image = edge.rule == BORDER_CONSTANT ? (left + (TAPS - 1)) | (im.width - 1 - left) |
-                                                              (top + (TAPS - 1)) | (im.height - 1 - top)
-                                                        : LESSER(left, top) - NOWHERE / 2;
+    const vint off_image = edge.rule == CLIMG_BORDER_CONSTANT ? (left + (TAPS - 1)) | (im.width - 1 - left) |
+                                                                    (top + (TAPS - 1)) | (im.height - 1 - top)
+                                                              : LESSER(left, top) - NOWHERE / 2;
     pixels values;
     FOR_EACH_CHANNEL (c, im)
         values.channel[c] = edge.value[c];

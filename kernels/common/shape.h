@@ -5,11 +5,28 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, GROUP_HEIGHT, 1))) void
 #define GROUP_SIZE (GROUP_WIDTH * GROUP_HEIGHT)
 
+/* A kernel that can share a launch with others, as a frame's planes do. Its first parameter is
+ * `const int2 tile_index`. It cannot declare SHARED memory, so it names a type `group_memory` and takes a
+ * pointer to one as its second. A file holds PARTs or KERNELs, but not both. */
+#define PART INLINE void
+
+#if IS_PART
+#define TILE_X (tile_index.x * TILE_WIDTH)
+#define TILE_Y (tile_index.y * TILE_HEIGHT)
+#else
+#define TILE_X ((int)get_group_id(0) * TILE_WIDTH)
+#define TILE_Y ((int)get_group_id(1) * TILE_HEIGHT)
+#endif
+
+#if LAUNCHED_WIDTH == GROUP_WIDTH
 #define ITEM_X (GROUP_WIDTH > 1 ? (int)get_local_id(0) : 0)
 #define ITEM_Y (GROUP_HEIGHT > 1 ? (int)get_local_id(1) : 0)
 #define ITEM (ITEM_Y * GROUP_WIDTH + ITEM_X)
-#define TILE_X ((int)get_group_id(0) * TILE_WIDTH)
-#define TILE_Y ((int)get_group_id(1) * TILE_HEIGHT)
+#else /* the launch has another part's group, which is of the same size */
+#define ITEM ((int)get_local_id(1) * LAUNCHED_WIDTH + (int)get_local_id(0))
+#define ITEM_X ((int)((uint)ITEM % GROUP_WIDTH))
+#define ITEM_Y ((int)((uint)ITEM / GROUP_WIDTH))
+#endif
 
 /* Where the tile is no longer than a step, the compiler sees that there is no loop. */
 #define FOR_EACH_STEP(i, origin, first, step, tile, end)                               \

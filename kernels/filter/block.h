@@ -70,7 +70,7 @@ INLINE void store_block_bits(const image im, int x, int y, const vuint bits[ROWS
 INLINE vuint rounded_bits(const image im, vfloat value)
 {
     /* A GPU limits a product to 0..1 at no cost. */
-    if (GPU && im.depth == DEPTH_8U)
+    if (GPU && im.depth == CLIMG_DEPTH_8U)
         return as_vuint(limit(value * (1.0f / 255), 0, 1) * 255 + ROUNDING_BIAS);
     return encode(im, saturate(im, value));
 }

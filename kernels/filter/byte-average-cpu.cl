@@ -3,22 +3,12 @@
  *
  *   STEP  2 keeps every other pixel and row */
 #include "common/border.h"
+#include "filter/byte-average-args.h"
 
 #define CHANNELS CHANNELS_OF(src)
-#define MOST_RADIUS 31
 #define RUNS (STEP == 2 && CHANNELS == 3 ? 6 : 4) /* at a time; whole pixels if they are thinned out */
 #define CHUNK (16 * RUNS)
-#define MARGIN 128 /* holds MOST_RADIUS pixels */
-
-typedef struct {
-    ushort weights[MOST_RADIUS + 1]; /* in units of 2^-16: the centre's, then each pair's together */
-    int radius;
-} axis_weights;
-
-typedef struct { /* SymmetricWeights */
-    axis_weights across, down;
-    int rounding;
-} symmetric_weights;
+#define MARGIN 128 /* holds MOST_CPU_RADIUS pixels */
 
 INLINE ushort16 load_bytes(const global uchar *at)
 {
@@ -31,10 +21,10 @@ INLINE ushort16 mean(ushort16 a, ushort16 b)
 }
 
 /* Samples `first` to `end` of row `y`, to the same places in `line`. */
-INLINE void filter_down(const image in, int first, int end, int y, const axis_weights *down, int rule,
+INLINE void filter_down(const image in, int first, int end, int y, const AxisWeights *down, int rule,
                         ushort *line)
 {
-    int above[MOST_RADIUS + 1], below[MOST_RADIUS + 1];
+    int above[MOST_CPU_RADIUS + 1], below[MOST_CPU_RADIUS + 1];
     for (int i = 0; i <= down->radius; i++) {
         above[i] = mirror_index(rule, y - i, in.height) * in.stride;
         below[i] = mirror_index(rule, y + i, in.height) * in.stride;
@@ -65,7 +55,7 @@ INLINE void add_border(const image in, int from, int to, int rule, ushort *line)
             line[x * CHANNELS + c] = line[mirror_index(rule, x, in.width) * CHANNELS + c];
 }
 
-INLINE void filter_across(const ushort *at, const symmetric_weights *weights, uchar16 results[RUNS / STEP])
+INLINE void filter_across(const ushort *at, const SymmetricWeights *weights, uchar16 results[RUNS / STEP])
 {
     ushort16 sums[RUNS];
     UNROLLED_FOR (run, RUNS)
@@ -88,7 +78,8 @@ INLINE void filter_across(const ushort *at, const symmetric_weights *weights, uc
     }
 }
 
-KERNEL byte_average(IMAGE_ARG(src), IMAGE_ARG(dst), const symmetric_weights weights, const int rule)
+PART byte_average(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst), const SymmetricWeights weights,
+                  const int rule)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     const int right = LESSER(TILE_X + TILE_WIDTH, row_samples(out)), radius = weights.across.radius;

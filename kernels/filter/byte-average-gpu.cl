@@ -6,6 +6,7 @@
  *   QUADS   source pixels across an item, in fours
  *   RAGGED  whether a row may end inside an item */
 #include "common/border.h"
+#include "filter/byte-average-args.h"
 
 #define CHANNELS CHANNELS_OF(src)
 #define TAPS (2 * RADIUS + 1)
@@ -16,16 +17,6 @@
 #define SOURCE_ROWS ((ROWS - 1) * STEP + TAPS)
 #define AHEAD (RADIUS == 1 ? SOURCE_ROWS : 4)
 #define ROW_WORDS ((QUADS + 2) * CHANNELS)
-
-typedef struct { /* ByteWeights */
-    uint across[4]
-               [3]; /* for each place in a quad: the bytes that weigh the quad before, its own and the next */
-    float down[9];
-    float start; /* makes a whole sum 2^15 + 1/2 + the average, whose second byte is then the result */
-} byte_weights;
-
-/* A dot product that is added to this float's bits is a float itself, in 1024ths. */
-#define ACROSS_BIAS 0x1p13f
 
 /* The item's quads, and one on each side. */
 INLINE void load_row(const image in, int x, int y, int rule, uint words[ROW_WORDS])
@@ -44,8 +35,7 @@ INLINE uint channel_of(const uint *quad, const int c)
     uint halves[2];
     UNROLLED_FOR (h, 2) {
         const int word = 2 * h * CHANNELS / 4, byte = 2 * h * CHANNELS % 4 + (c & 2);
-        halves[h] =
-            pick_bytes(quad[word], quad[word + 1], (0x1100 + 0x1111 * byte + 0x1010 * CHANNELS) & 0x7777);
+        halves[h] = pick_bytes(quad[word], quad[word + 1], CHANNELS_OF_NEIGHBOURS(byte, CHANNELS) & 0x7777);
     }
     return pick_bytes(halves[0], halves[1], c & 1 ? 0x7632 : 0x5410);
 }
@@ -63,7 +53,7 @@ INLINE uint end_row(const uint *quads, const int q, int left, int rule)
     return pick_bytes(pick_bytes(quads[GREATER(q - 2, 0)], quads[q - 1], earlier), quads[q], own);
 }
 
-INLINE void filter_across(const uint *words, bool first, int left, int rule, const byte_weights weights,
+INLINE void filter_across(const uint *words, bool first, int left, int rule, const ByteWeights weights,
                           float *sums)
 {
     int reversed = 0, turned_back = 0;
@@ -110,7 +100,8 @@ INLINE void store_row(const image out, int x, int y, const float *sums)
                 at[i] = words[i / 4] >> i % 4 * 8;
 }
 
-KERNEL byte_average(IMAGE_ARG(src), IMAGE_ARG(dst), const byte_weights weights, const int rule)
+PART byte_average(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst), const ByteWeights weights,
+                  const int rule)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     FOR_EACH_BLOCK (x, y, OUTPUTS, ROWS, row_samples(out), out.height) {

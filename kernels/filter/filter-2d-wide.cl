@@ -9,7 +9,7 @@ typedef VECTOR(double) vterm;
 
 INLINE vterm load_terms(const image in, int x, int y)
 {
-    if (in.depth == DEPTH_64F)
+    if (in.depth == CLIMG_DEPTH_64F)
         return VECTOR(vload)(0, (const global double *)pixel_address(as_samples(in), x, y));
     return CONVERT(double, load_samples(unaligned(as_samples(in)), x, y));
 }

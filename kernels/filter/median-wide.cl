@@ -36,14 +36,14 @@ INLINE void count_below(const image in, int x, int y, int2 size, const vrank bou
 KERNEL median_by_bits(IMAGE_ARG(src), IMAGE_ARG(dst), const int2 size)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
-    const int bits = in.depth == DEPTH_10U ? 10 : 8 * SAMPLE_BYTES;
+    const int bits = in.depth == CLIMG_DEPTH_10U ? 10 : 8 * SAMPLE_BYTES;
     FOR_EACH_BLOCK (x, y, RANKS, ROWS, row_samples(out), out.height) {
         vrank medians[ROWS], bounds[ROWS];
         vcount below[ROWS];
         UNROLLED_FOR (r, ROWS)
             medians[r] = (rank)(IS_SIGNED ? SHRT_MIN : 0);
 #pragma unroll 1
-        for (int bit = bits - 1; bit >= (in.depth == DEPTH_10U_HIGH ? 6 : 0); bit--) {
+        for (int bit = bits - 1; bit >= low_bits(in); bit--) {
             UNROLLED_FOR (r, ROWS)
                 bounds[r] = medians[r] + (vrank)(rank)(1 << bit);
             count_below(in, x, y, size, bounds, below);

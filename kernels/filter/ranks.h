@@ -25,8 +25,8 @@
 INLINE void store_ranks(const image im, int x, int y, vrank values[ROWS])
 {
 #if SAMPLE_BYTES == 2
-    UNROLLED_FOR (r, im.depth == DEPTH_10U_HIGH ? ROWS : 0)
-        values[r] &= same_ranks(0xffc0);
+    UNROLLED_FOR (r, low_bits(im) ? ROWS : 0)
+        values[r] &= same_ranks(0xffff << low_bits(im));
 #endif
     write_ranks(im, x, y, values);
 }

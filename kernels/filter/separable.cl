@@ -5,20 +5,14 @@
  *   STEP      2 keeps every other pixel and row, and rounds as cv::pyrDown
  *   SATURATE  whether sums can leave the output's range */
 #include "common/border.h"
+#include "filter/separable-args.h"
 
 #define CHANNELS CHANNELS_OF(src)
 #define ROWS TILE_HEIGHT
 
-#define MOST_TAPS 72
-typedef struct { /* Weights */
-    float across[MOST_TAPS], down[MOST_TAPS];
-} weights;
-
-/* The tile starts a multiple of 4 pixels before the first output, which keeps loads aligned. Weights across
- * count from there, and a size given at run time is taken in blocks. */
-#define FIXED_LEAD 4
-#define FIRST_TAP (RADIUS ? FIXED_LEAD - RADIUS : 0)
-#define BLOCK (RADIUS ? FIXED_LEAD + RADIUS + 1 : 4)
+/* Weights across count from the start of the tile, and a size given at run time is taken in blocks. */
+#define FIRST_TAP (RADIUS ? LEAD_STEP - RADIUS : 0)
+#define BLOCK (RADIUS ? LEAD_STEP + RADIUS + 1 : 4)
 
 /* Outputs are made a chunk at a time, and a chunk that is thinned out must hold whole pixels. */
 #define CHUNK_RUNS (STEP == 2 && CHANNELS == 3 ? 3 : 4)
@@ -26,7 +20,7 @@ typedef struct { /* Weights */
 #define WINDOW_RUNS (STEP * CHUNK_RUNS + ((BLOCK - 1) * CHANNELS + LANES - 1) / LANES)
 
 /* An odd number of runs, so that neighbouring rows fall in different banks of a GPU's local memory. */
-#define PITCH_RUNS ((TILE_WIDTH * STEP + (RADIUS ? BLOCK : MOST_TAPS) * CHANNELS + LANES - 1) / LANES | 1)
+#define PITCH_RUNS ((TILE_WIDTH * STEP + (RADIUS ? BLOCK : PADDED_TAPS) * CHANNELS + LANES - 1) / LANES | 1)
 
 /* Skipping a zero keeps a NaN from spreading past the true kernel, and saves work in a padded one. */
 INLINE bool counts(float weight)
@@ -117,13 +111,17 @@ INLINE void filter_across(const SHARED float *row, constant float *across, int t
         LANE(float, *results, i) = LANE(float, sums, i / CHANNELS * STEP * CHANNELS + i % CHANNELS);
 }
 
-KERNEL separable(IMAGE_ARG(src), IMAGE_ARG(dst), constant weights *restrict filter, const int2 given_taps,
-                 const int2 given_lead, const float delta, const border edge)
+typedef struct {
+    vfloat tile[ROWS][PITCH_RUNS];
+} group_memory;
+
+PART separable(const int2 tile_index, SHARED group_memory *shared, IMAGE_ARG(src), IMAGE_ARG(dst),
+               constant SeparableWeights *restrict filter, const int2 given_taps, const int2 given_lead,
+               const float delta, const border edge)
 {
-    SHARED vfloat tile[ROWS][PITCH_RUNS] VECTOR_ALIGNED;
     const image in = IMAGE(src), out = IMAGE(dst);
     const int2 taps = RADIUS ? (int2)(BLOCK, 2 * RADIUS + 1) : given_taps;
-    const int2 lead = RADIUS ? (int2)(FIXED_LEAD, RADIUS) : given_lead;
+    const int2 lead = RADIUS ? (int2)(LEAD_STEP, RADIUS) : given_lead;
     const int outputs = LESSER(TILE_WIDTH, row_samples(out) - TILE_X);
     const int rows = GPU ? ROWS : LESSER(ROWS, out.height - TILE_Y);
 
@@ -132,7 +130,7 @@ KERNEL separable(IMAGE_ARG(src), IMAGE_ARG(dst), constant weights *restrict filt
         filter_down(in, TILE_X * STEP - lead.x * CHANNELS + run * LANES, TILE_Y * STEP - lead.y, filter->down,
                     taps.y, edge, rows, sums);
         UNROLLED_FOR (r, ROWS)
-            tile[r][run] = sums[r];
+            shared->tile[r][run] = sums[r];
     }
     SYNC_GROUP();
 
@@ -141,7 +139,8 @@ KERNEL separable(IMAGE_ARG(src), IMAGE_ARG(dst), constant weights *restrict filt
         if (TILE_Y + row >= out.height)
             continue;
         vfloat results[CHUNK_RUNS];
-        filter_across((const SHARED float *)tile[row] + x * STEP, filter->across, taps.x, delta, results);
+        filter_across((const SHARED float *)shared->tile[row] + x * STEP, filter->across, taps.x, delta,
+                      results);
         UNROLLED_FOR (i, CHUNK_RUNS) {
             if (STEP == 2)
                 results[i] = tip_ties_up(out, results[i]);

@@ -82,10 +82,11 @@ INLINE void mend(SHARED tile_row *tile, const image in, int2 corner, int4 area, 
 #pragma unroll 1
         for (int row = area.y + ITEM / across; row < area.w; row += down) {
             const int y = corner.y + row;
-            tile[row][column] = edge->rule == BORDER_CONSTANT && (x != folded_x || y < 0 || y >= in.height)
-                                    ? constant_value
-                                    : ((const global stored *)pixel_address(
-                                          in, folded_x, fold_one(y, in.height, edge->rule)))[channel];
+            tile[row][column] =
+                edge->rule == CLIMG_BORDER_CONSTANT && (x != folded_x || y < 0 || y >= in.height)
+                    ? constant_value
+                    : ((const global stored *)pixel_address(in, folded_x,
+                                                            fold_one(y, in.height, edge->rule)))[channel];
         }
     }
 }
@@ -105,8 +106,8 @@ INLINE void fill_tile(SHARED tile_row *tile, const image in, const image out, co
 
     /* What was copied rightly. */
     const int first = (GREATER(-corner.x, 0) + PIECE - 1) / PIECE * PIECE, end = row_samples(in) - corner.x;
-    const int top = edge.rule == BORDER_CONSTANT ? -corner.y : 0;
-    const int bottom = edge.rule == BORDER_CONSTANT ? in.height - corner.y : TILE_ROWS;
+    const int top = edge.rule == CLIMG_BORDER_CONSTANT ? -corner.y : 0;
+    const int bottom = edge.rule == CLIMG_BORDER_CONSTANT ? in.height - corner.y : TILE_ROWS;
     /* A CPU mends one sample at a time, so it leaves the rows that no output needs. */
     const int rows = GPU ? TILE_ROWS : LESSER(TILE_HEIGHT, out.height - TILE_Y) + 2 * REACH;
     if (!inside && (first > left || end < right || top > 0 || bottom < rows)) {
@@ -183,7 +184,7 @@ INLINE vuint window_bits(const SHARED stored *window, const int column, const in
 
 INLINE vfloat window_values(const image in, const SHARED stored *window, const int column, const int row)
 {
-    if (GPU && !IS_FLOAT && !IS_SIGNED && in.depth != DEPTH_10U_HIGH) /* as decode_at() */
+    if (GPU && !IS_FLOAT && !IS_SIGNED && !low_bits(in)) /* as decode_at() */
         return as_vfloat(window_bits(window, column, row, as_uint(0x1p23f), 0)) - 0x1p23f;
     return decode(in, window_bits(window, column, row, 0, 0));
 }
@@ -192,5 +193,5 @@ INLINE vfloat window_values(const image in, const SHARED stored *window, const i
 INLINE vint window_integers(const image in, const SHARED stored *window, const int column, const int row)
 {
     const vint bits = as_vint(window_bits(window, column, row, 0, 0));
-    return IS_SIGNED ? bits << 16 >> 16 : in.depth == DEPTH_10U_HIGH ? bits >> 6 : bits;
+    return IS_SIGNED ? bits << 16 >> 16 : bits >> low_bits(in);
 }

@@ -10,7 +10,7 @@ INLINE vfloat every_other(const vfloat pair[2], const int first)
     return picked;
 }
 
-KERNEL halve(IMAGE_ARG(src), IMAGE_ARG(dst))
+PART halve(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst))
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     FOR_EACH_RUN (x, y, out.width, out.height) {

@@ -1,11 +1,8 @@
 /* cv::pyrUp. Every sum is a whole number of 64ths, which a float holds exactly. */
 #include "common/image.h"
+#include "geometry/pyr-up-args.h"
 
-typedef struct {  /* Axis */
-    int doubled;  /* twice the source's side */
-    int repeated; /* the output that one past that is a copy of */
-    int taps;
-} axis;
+typedef PyrUpAxis axis;
 
 /* Reflected at the start, where only -1 is met, and replicated at the end. */
 #define INSIDE(index, last) LESSER((index) < 0 ? 1 : (index), last)

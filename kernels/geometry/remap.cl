@@ -3,7 +3,8 @@
 /* On a GPU an item reads the map for several rows before it waits for any. */
 #define ROWS (GPU ? 2 : 1)
 
-KERNEL remap(IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(map_x), IMAGE_ARG(map_y), const border edge)
+PART remap(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(map_x), IMAGE_ARG(map_y),
+           const border edge)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     FOR_EACH_BLOCK (x, y, LANES, ROWS, out.width, out.height) {

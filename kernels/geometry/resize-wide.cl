@@ -3,7 +3,7 @@
  *
  * A tile is LANES output rows. Each source row under them is read once, and has a vector of weights with a
  * lane for each output row. */
-#include "common/image.h"
+#include "common/alpha.h"
 #include "geometry/resize-axis.h"
 
 /* Weights beyond these are worked out where they are used. */
@@ -18,7 +18,7 @@ INLINE void add_row(sums *sum, const image in, int x, int y, vfloat weights)
 {
     y = LESSER(GREATER(y, 0), in.height - 1);
     fetch_early(pixel_address(in, x + 4 * LANES, y));
-    const pixels values = load_pixels(in, x, y);
+    const pixels values = IS_FIRST_PASS ? weigh_by_alpha(in, load_pixels(in, x, y)) : load_pixels(in, x, y);
     sum->weights += weights;
     FOR_EACH_LANE (row)
         FOR_EACH_CHANNEL (c, in)
@@ -40,6 +40,8 @@ INLINE void store_transposed(const image out, int x, const sums *sum)
                 LANE(float, column.channel[c], row) = LANE(float, sum->rows[row].channel[c], i);
             column.channel[c] *= gain;
         }
+        if (!IS_FIRST_PASS)
+            unweigh_by_alpha(out, column.channel);
         if (x + i < out.height)
             store_pixels(out, TILE_Y, x + i, saturate_pixels(out, column));
     }

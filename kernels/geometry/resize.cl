@@ -5,7 +5,7 @@
 
 INLINE vfloat finish(const image out, vfloat sum)
 {
-    return INTERPOLATION == CUBIC || INTERPOLATION == LANCZOS ? saturate(out, sum) : sum;
+    return INTERPOLATION == CLIMG_INTERPOLATION_CUBIC || NORMALISES ? saturate(out, sum) : sum;
 }
 
 #include "geometry/stretch.h"

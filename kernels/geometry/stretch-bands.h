@@ -50,8 +50,9 @@ INLINE void filter_down(const image in, const axis down, const tap_entry *rows, 
                 if (tap == TAPS_ALONG(down) - 1 || !TAPS)
                     fetch_early(source.bytes + 256);
                 UNROLLED_FOR (i, BLOCKS)
-                    sums[i] = add_weighted(sums[i], load_samples(source, i * LANES, 0),
-                                           LANE(float, rows[tap].weight, row));
+                    sums[i] =
+                        add_weighted(sums[i], weigh_samples_by_alpha(in, load_samples(source, i * LANES, 0)),
+                                     LANE(float, rows[tap].weight, row));
             }
             UNROLLED_FOR (i, BLOCKS)
                 columns[done + i * LANES + row] = as_vuint(sums[i]);
@@ -78,6 +79,7 @@ INLINE void filter_across(const image out, const axis across, const tap_entry *l
                     (const vfloat *)((const char *)columns + LANE(int, taps[tap].offset, lane));
                 sums[i] = add_weighted(sums[i], pixel[i % out.channels], LANE(float, taps[tap].weight, lane));
             }
+        unweigh_by_alpha(out, sums);
         const int in_word = 4 / sample_bytes(out);
         UNROLLED_FOR (word, samples / in_word) {
             vuint packed = 0;
@@ -107,20 +109,26 @@ INLINE void store_band(const image out, int x, int y, int bytes, vuint *words)
     }
 }
 
+typedef struct {
+    tap_entry taps_across[MOST_ENTRIES], taps_down[MOST_ENTRIES];
+    vuint columns[MOST_SAMPLES], words[MOST_SAMPLES];
+} group_memory;
+
 /* The host sees to it that a strip fits MOST_SAMPLES on both sides, and its taps MOST_ENTRIES. */
-KERNEL stretch_bands(IMAGE_ARG(src), IMAGE_ARG(dst), const axis across, const axis down, const int strip)
+PART stretch_bands(const int2 tile_index, SHARED group_memory *shared, IMAGE_ARG(src), IMAGE_ARG(dst),
+                   const axis across, const axis down, const int strip)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     const int x = TILE_X * strip, count = LESSER(strip, out.width - x);
     const int left = clamp(first_tap_of(across, x), 0, in.width - 1);
     const int right = clamp(first_tap_of(across, x + count - 1) + across.taps - 1, 0, in.width - 1);
 
-    tap_entry taps_across[MOST_ENTRIES], taps_down[MOST_ENTRIES];
+    tap_entry *taps_across = shared->taps_across, *taps_down = shared->taps_down;
     for (int i = 0; i < count; i += LANES)
         list_taps(taps_across + i / LANES * TAPS_ALONG(across), across,
                   x + LESSER(i + lane_numbers(), count - 1), in.width - 1, left, in.channels * sizeof(vuint));
 
-    vuint columns[MOST_SAMPLES], words[MOST_SAMPLES];
+    vuint *columns = shared->columns, *words = shared->words;
     FOR_EACH_STEP (y, TILE_Y, 0, LANES, TILE_HEIGHT, out.height) {
         list_taps(taps_down, down, y + lane_numbers(), in.height - 1, 0, in.stride);
         filter_down(in, down, taps_down, left * in.channels, (right + 1 - left) * in.channels, columns);

@@ -34,7 +34,7 @@ INLINE taps fold_taps(const taps found, int width)
     return folded;
 }
 
-INLINE void find_rows(SHARED row_taps *rows, const axis down)
+INLINE void find_rows(const int2 tile_index, SHARED row_taps *rows, const axis down)
 {
     for (int y = ITEM; y < TILE_HEIGHT; y += GROUP_SIZE) {
         const taps found = find_taps(down, (vint)(TILE_Y + y));
@@ -57,7 +57,7 @@ INLINE pixels filter_run(const image in, const taps across, const row_taps down)
             vfloat sum = EMPTY_SUM;
             UNROLLED_FOR (tap, TAPS)
                 /* Past the end of a very short row, the weight is 0 but a float may be NaN. */
-                if (in.depth != DEPTH_32F || tap == 0 || tap < in.width)
+                if (in.depth != CLIMG_DEPTH_32F || tap == 0 || tap < in.width)
                     sum = add_weighted(sum, values[tap].channel[c], across.weight[tap]);
             sums.channel[c] = add_weighted(sums.channel[c], sum, down.weight[row]);
         }
@@ -67,11 +67,16 @@ INLINE pixels filter_run(const image in, const taps across, const row_taps down)
     return sums;
 }
 
-KERNEL stretch_direct(IMAGE_ARG(src), IMAGE_ARG(dst), const axis across, const axis down)
+typedef struct {
+    row_taps rows[TILE_HEIGHT];
+} group_memory;
+
+PART stretch_direct(const int2 tile_index, SHARED group_memory *shared, IMAGE_ARG(src), IMAGE_ARG(dst),
+                    const axis across, const axis down)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
-    SHARED row_taps rows[TILE_HEIGHT];
-    find_rows(rows, down);
+    SHARED row_taps *rows = shared->rows;
+    find_rows(tile_index, rows, down);
     FOR_EACH_BLOCK (x, y, LANES, ROWS, out.width, out.height) {
         const taps columns = fold_taps(find_taps(across, x + lane_numbers()), in.width);
         pixels results[ROWS];

@@ -83,7 +83,7 @@ INLINE void add_rows(const image in, const row_pair pair, vfloat columns[LANES])
     UNROLLED_FOR (k, 2) {
         image row = in;
         row.bytes += k ? pair.offset.s1 : pair.offset.s0;
-        const vfloat values = load_samples(row, 0, 0);
+        const vfloat values = weigh_samples_by_alpha(in, load_samples(row, 0, 0));
         FOR_EACH_LANE (i)
             columns[i] += pair.weight[k] * LANE(float, values, i);
     }
@@ -92,7 +92,8 @@ INLINE void add_rows(const image in, const row_pair pair, vfloat columns[LANES])
 /* For the first LANES samples of `in`. */
 INLINE void filter_down(const image in, const SHARED row_pair *pairs, SHARED vfloat *columns)
 {
-    const float bias = in.depth == DEPTH_8U ? SIGNED_BIAS : 0;
+    const bool as_bytes = in.depth == CLIMG_DEPTH_8U && ALPHA == NO_ALPHA;
+    const float bias = as_bytes ? SIGNED_BIAS : 0;
     vfloat sums[LANES];
     FOR_EACH_LANE (i)
         sums[i] = bias;
@@ -102,7 +103,7 @@ INLINE void filter_down(const image in, const SHARED row_pair *pairs, SHARED vfl
 #pragma unroll 4
 #endif
     for (int pair = 0; pair < PAIRS; pair++)
-        if (in.depth == DEPTH_8U)
+        if (as_bytes)
             add_byte_rows(in, pairs[pair], sums);
         else
             add_rows(in, pairs[pair], sums);
@@ -117,8 +118,11 @@ INLINE pixels filter_across(const image out, const column_taps *taps, const SHAR
     UNROLLED_FOR (tap, TAPS)
         FOR_EACH_CHANNEL (c, out)
             sums.channel[c] = add_weighted(sums.channel[c], band[taps->place[tap] + c], taps->weight[tap]);
+    UNROLLED_UP_TO (c, NORMALISES ? out.channels : 0, 4)
+        sums.channel[c] *= gain;
+    unweigh_by_alpha(out, sums.channel);
     FOR_EACH_CHANNEL (c, out)
-        sums.channel[c] = finish(out, NORMALISES ? sums.channel[c] * gain : sums.channel[c]);
+        sums.channel[c] = finish(out, sums.channel[c]);
     return sums;
 }
 
@@ -137,8 +141,14 @@ INLINE void store_column(const image out, int x, vint rows, pixels values)
     }
 }
 
+typedef struct {
+    vfloat columns[MOST_SAMPLES], gains[MOST_PAIRS / PAIRS];
+    row_pair rows[MOST_PAIRS];
+} group_memory;
+
 /* The host sees to it that a tile fits MOST_STRIP and MOST_PAIRS, and one band of it MOST_SAMPLES. */
-KERNEL stretch_tiles(IMAGE_ARG(src), IMAGE_ARG(dst), const axis across, const axis down, const int2 tile)
+PART stretch_tiles(const int2 tile_index, SHARED group_memory *shared, IMAGE_ARG(src), IMAGE_ARG(dst),
+                   const axis across, const axis down, const int2 tile)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     const int x = TILE_X * tile.x, count = LESSER(tile.x, out.width - x);
@@ -148,8 +158,8 @@ KERNEL stretch_tiles(IMAGE_ARG(src), IMAGE_ARG(dst), const axis across, const ax
     const int blocks = ((right + 1 - left) * in.channels + LANES - 1) / LANES;
     const int pitch = place_of(in, blocks * LANES), bands_at_once = (int)((MOST_SAMPLES + 0.5f) / pitch);
 
-    SHARED row_pair rows[MOST_PAIRS];
-    SHARED vfloat columns[MOST_SAMPLES], gains[MOST_PAIRS / PAIRS];
+    SHARED row_pair *rows = shared->rows;
+    SHARED vfloat *columns = shared->columns, *gains = shared->gains;
     for (int i = ITEM; i < bands * PAIRS; i += GROUP_SIZE)
         rows[i] = find_row_pair(in, down, band_rows(out, y + i / PAIRS * LANES), i % PAIRS);
     column_taps own[OWN_COLUMNS];

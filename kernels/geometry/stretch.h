@@ -7,6 +7,7 @@
  *   finish(out, sum)                  what is stored
  *
  * TAPS is their count, or 0 if it is not known at compile time. */
+#include "common/alpha.h"
 
 /* One tap keeps every bit. */
 INLINE vfloat add_weighted(vfloat sum, vfloat value, vfloat weight)

@@ -16,7 +16,7 @@ INLINE vfloat operate(const image out, vfloat a, vfloat b, float scale, vfloat w
     case MULTIPLY:
         return a * scale * b;
     case DIVIDE:
-        return out.depth == DEPTH_32F ? a * scale / b : b != 0 ? rounding_quotient(a * scale, b) : 0;
+        return out.depth == CLIMG_DEPTH_32F ? a * scale / b : b != 0 ? rounding_quotient(a * scale, b) : 0;
     case ABSDIFF:
         return absolute(a - b) * scale;
     case BLEND:
@@ -28,9 +28,9 @@ INLINE vfloat operate(const image out, vfloat a, vfloat b, float scale, vfloat w
     case SQUARE:
         return a * scale * a;
     case SQRT:
-        return (out.depth == DEPTH_16S ? sqrt(GREATER(a, (vfloat)0)) : sqrt(a)) * scale;
+        return (out.depth == CLIMG_DEPTH_16S ? sqrt(GREATER(a, (vfloat)0)) : sqrt(a)) * scale;
     case LOG:
-        return natural_log(out.depth == DEPTH_16S ? GREATER(a, (vfloat)0) : a) * scale;
+        return natural_log(out.depth == CLIMG_DEPTH_16S ? GREATER(a, (vfloat)0) : a) * scale;
     case EXP:
         return natural_exp(a) * scale;
     case SCALE_AND_ADD:

@@ -1,19 +1,12 @@
 /* Passes R, G and B through a curve each, through a cube, or through both in turn.
  *
  *   CURVES, CUBE  which of them there are
- *   ORDER         two bits for each of R, G and B: the channel that holds it */
-#include "common/image.h"
-
-#define CHANNEL_OF(component) (ORDER >> 2 * (component)&3)
-
-/* An input of v falls on entry v * scale + offset. Entries lie in one row, with red changing fastest. */
-typedef struct { /* Axes */
-    float scale[3], offset[3];
-    int size;
-} axes;
+ *   CLIPS         whether results are kept within `limits` before they are encoded */
+#include "common/frame.h"
+#include "pixel/color-lut-args.h"
 
 /* The entry before the input, and in `fraction` how far the input is towards the next. */
-INLINE vint locate(vfloat input, const axes along, const int component, vfloat *fraction)
+INLINE vint locate(vfloat input, const LutAxes along, const int component, vfloat *fraction)
 {
     const vfloat position =
         limit(input * along.scale[component] + along.offset[component], 0, along.size - 1);
@@ -22,7 +15,7 @@ INLINE vint locate(vfloat input, const axes along, const int component, vfloat *
     return as_vint(before) - as_int(ROUNDING_BIAS);
 }
 
-INLINE vfloat follow_curve(const image curves, const axes along, const int component, vfloat input)
+INLINE vfloat follow_curve(const image curves, const LutAxes along, const int component, vfloat input)
 {
     vfloat fraction;
     pixels ends[2];
@@ -31,14 +24,15 @@ INLINE vfloat follow_curve(const image curves, const axes along, const int compo
 }
 
 /* A compact entry is one word, with ten bits for each of R, G and B. G is left in its place, for
- * `to_samples` to scale. */
+ * the last matrix to scale. */
 INLINE pixels cube_entries(const image cube, vint places)
 {
-    if (cube.depth == DEPTH_32F)
+    if (cube.depth == CLIMG_DEPTH_32F)
         return gather_pixels(cube, places, 0);
+    const uint field = (1 << COMPACT_BITS) - 1;
     vuint words;
     gather_words(cube.bytes, places * 4, 4, 4, &words);
-    const vuint fields[] = {words & 0x3ff, words & 0x3ff << 10, words >> 20};
+    const vuint fields[] = {words & field, words & field << COMPACT_BITS, words >> 2 * COMPACT_BITS};
     pixels entries;
     UNROLLED_FOR (c, 3)
         entries.channel[c] = as_vfloat(fields[c] | as_uint(0x1p23f)) - 0x1p23f;
@@ -47,7 +41,7 @@ INLINE pixels cube_entries(const image cube, vint places)
 
 /* Tetrahedral interpolation: a walk from a cell's first corner to its last, which takes the axes in order of
  * falling fraction. */
-INLINE void follow_cube(const image cube, const axes along, vfloat *rgb)
+INLINE void follow_cube(const image cube, const LutAxes along, vfloat *rgb)
 {
     const vint red = 1, green = along.size, blue = along.size * along.size;
     vfloat r, g, b;
@@ -73,25 +67,23 @@ INLINE void follow_cube(const image cube, const axes along, vfloat *rgb)
     }
 }
 
-/* `to_samples` is a scale for each of R, G and B, and an offset, from the last table's entries to the output.
- */
-KERNEL color_lut(IMAGE_ARG(dst), IMAGE_ARG(src), IMAGE_ARG(curves), IMAGE_ARG(cube), const axes curve_axes,
-                 const axes cube_axes, const float4 to_samples)
+PART color_lut(const int2 tile_index, FRAME_ARG(src), FRAME_ARG(dst), const FrameColors colors,
+               IMAGE_ARG(curves), IMAGE_ARG(cube), const LutAxes curve_axes, const LutAxes cube_axes,
+               const LutLimits limits)
 {
-    const image out = IMAGE(dst);
-    const int components = LESSER(out.channels, 3);
-    FOR_EACH_RUN (x, y, out.width, out.height) {
-        pixels values = load_pixels(IMAGE(src), x, y);
-        vfloat rgb[3];
-        UNROLLED_FOR (c, components) {
-            rgb[c] = values.channel[CHANNEL_OF(c)];
-            if (CURVES)
-                rgb[c] = follow_curve(IMAGE(curves), curve_axes, c, rgb[c]);
+    FOR_EACH_TARGET_BLOCK (x, y) {
+        pixels rows[2];
+        READ_FOR_TARGET(x, y, rows);
+#pragma unroll 1
+        for (int row = 0; row < 2; row++) {
+            pixels values = decode_colors(colors, row ? rows[1] : rows[0]);
+            UNROLLED_FOR (c, CURVES ? 3 : 0)
+                values.channel[c] = follow_curve(IMAGE(curves), curve_axes, c, values.channel[c]);
+            if (CUBE)
+                follow_cube(IMAGE(cube), cube_axes, values.channel);
+            UNROLLED_FOR (c, CLIPS ? 3 : 0)
+                values.channel[c] = limit(values.channel[c], limits.black[c], limits.white[c]);
+            write_frame(FRAME(dst), x, y + row, encode_colors(colors, values));
         }
-        if (CUBE)
-            follow_cube(IMAGE(cube), cube_axes, rgb);
-        UNROLLED_FOR (c, components)
-            values.channel[CHANNEL_OF(c)] = saturate(out, rgb[c] * LANE(float, to_samples, c) + to_samples.w);
-        store_pixels(out, x, y, values);
     }
 }

@@ -7,19 +7,13 @@ typedef struct {
 
 INLINE int lowest_sample(const image im)
 {
-    return im.depth == DEPTH_16S ? -32768 : 0;
-}
-
-INLINE int highest_sample(const image im)
-{
-    return im.depth == DEPTH_8U ? 255 : im.depth == DEPTH_16U ? 65535 : im.depth == DEPTH_16S ? 32767 : 1023;
+    return im.depth == CLIMG_DEPTH_16S ? -32768 : 0;
 }
 
 /* The value of a sample that has no other bits around it. */
 INLINE vint whole_value(const image im, vuint bits)
 {
-    return im.depth == DEPTH_16S ? as_vint(bits << 16) >> 16
-                                 : as_vint(im.depth == DEPTH_10U_HIGH ? bits >> 6 : bits);
+    return im.depth == CLIMG_DEPTH_16S ? as_vint(bits << 16) >> 16 : as_vint(bits >> low_bits(im));
 }
 
 INLINE whole_pixels load_whole_pixels(const image im, int x, int y)
@@ -40,8 +34,7 @@ INLINE void store_whole_pixels(const image im, int x, int y, whole_pixels values
 {
     vuint samples[MOST_VECTORS];
     FOR_EACH_CHANNEL (c, im) {
-        const vuint bits =
-            as_vuint(values.channel[c]) << (im.depth == DEPTH_10U_HIGH ? 6 : 0) & low_bytes(sample_bytes(im));
+        const vuint bits = as_vuint(values.channel[c]) << low_bits(im) & low_bytes(sample_bytes(im));
         FOR_EACH_LANE (i)
             LANE(uint, samples, i * im.channels + c) = LANE(uint, bits, i);
     }

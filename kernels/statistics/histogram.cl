@@ -100,7 +100,7 @@ INLINE void tally_block(SHARED uint *counters, const image in, int x, int y, con
 
 INLINE int inside_picture(int i, int size)
 {
-    const border edge = {.rule = BORDER_REFLECT_101};
+    const border edge = {.rule = CLIMG_BORDER_REFLECT_101};
     return CELLS && i >= size ? fold(i, size, edge).index : i;
 }
 

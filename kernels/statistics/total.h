@@ -60,7 +60,7 @@ INLINE void add_term(subtotal *sum, vsample term)
 INLINE void add_square(subtotal *sum, vsample value)
 {
     const vuint square = as_vuint(value) * as_vuint(value);
-    const bool is_short = DEPTH_OF(src) == DEPTH_8U;
+    const bool is_short = DEPTH_OF(src) == CLIMG_DEPTH_8U;
     sum->low += as_vint(is_short ? square : square & 0xffff);
     sum->high += is_short ? (vint)0 : as_vint(square >> 16);
 }

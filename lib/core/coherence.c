@@ -1,16 +1,56 @@
 /* Keeping a buffer's two sides in step. docs/architecture.md has the table of who waits for whom. */
+#include "core/image.h"
 #include "core/opencl.h"
+#include "core/step.h"
 #include <string.h>
 
-/* Takes over the event of a command just put on a transfer queue. */
-static bool submit(ClimgBuffer *buffer, ClimgQueue queue, cl_int status, cl_event event, GError **error)
+static cl_int enqueue_upload(const ClimgCommand *command, cl_command_queue queue, const ClimgWaitList *after,
+                             cl_event *done)
 {
-    if (status == CL_SUCCESS) {
-        climg_buffer_record_transfer_locked(buffer, queue, event);
-        clReleaseEvent(event);
-        status = clFlush(buffer->device->queues[queue]);
-    }
-    return climg_device_check_locked(buffer->device, status, "move a frame to or from the device", error);
+    const ClimgBuffer *buffer = command->operands[0].buffer;
+    return clEnqueueWriteBuffer(queue, buffer->memory, CL_FALSE, 0, buffer->size, buffer->host,
+                                CLIMG_AFTER(after, done));
+}
+
+static cl_int enqueue_download(const ClimgCommand *command, cl_command_queue queue,
+                               const ClimgWaitList *after, cl_event *done)
+{
+    const ClimgBuffer *buffer = command->operands[0].buffer;
+    return clEnqueueReadBuffer(queue, buffer->memory, CL_FALSE, 0, buffer->size, buffer->host,
+                               CLIMG_AFTER(after, done));
+}
+
+/* With shared memory, a write map and its unmap stand for the upload, and a read map for the download. */
+static ClimgQueue map_queue(ClimgAccess access)
+{
+    return access == CLIMG_ACCESS_WRITE ? CLIMG_QUEUE_UPLOAD : CLIMG_QUEUE_DOWNLOAD;
+}
+
+static cl_int enqueue_map(const ClimgCommand *command, cl_command_queue queue, const ClimgWaitList *after,
+                          cl_event *done)
+{
+    ClimgBuffer *buffer = command->operands[0].buffer;
+    const bool writes = queue == command->device->queues[CLIMG_QUEUE_UPLOAD];
+    cl_int status;
+    buffer->host =
+        clEnqueueMapBuffer(queue, buffer->memory, CL_FALSE, CL_MAP_READ | (writes ? CL_MAP_WRITE : 0), 0,
+                           buffer->size, CLIMG_AFTER(after, done), &status);
+    return status;
+}
+
+static cl_int enqueue_unmap(const ClimgCommand *command, cl_command_queue queue, const ClimgWaitList *after,
+                            cl_event *done)
+{
+    const ClimgBuffer *buffer = command->operands[0].buffer;
+    return clEnqueueUnmapMemObject(queue, buffer->memory, buffer->host, CLIMG_AFTER(after, done));
+}
+
+static void record_transfer(ClimgBuffer *buffer, ClimgEnqueue enqueue, ClimgQueue queue, unsigned after)
+{
+    ClimgCommand *command =
+        climg_command_new(buffer->device, enqueue, "move a frame to or from the device", 1);
+    command->operands[0] = (ClimgOperand){buffer, CLIMG_ACCESS_WRITE};
+    climg_record_locked(command, queue, climg_buffer_point_locked(buffer, after));
 }
 
 static bool is_write_mapped(const ClimgBuffer *buffer)
@@ -24,181 +64,205 @@ static void make_only_valid(ClimgBuffer *buffer, ClimgSide side)
     buffer->valid[!side] = false;
 }
 
-/* Queues a copy to `side`, if the contents are only on the other. */
-static bool transfer(ClimgBuffer *buffer, ClimgSide side, GError **error)
+/* Records a copy to `side`, which must exist, if the contents are only on the other. */
+static void transfer(ClimgBuffer *buffer, ClimgSide side)
 {
     ClimgDevice *device = buffer->device;
     if (device->shares_memory || buffer->valid[side] || !buffer->valid[!side])
-        return true;
-    if (!climg_buffer_ensure_memory_locked(buffer, error))
-        return false;
-
-    const bool up = side == CLIMG_SIDE_DEVICE;
-    const ClimgQueue queue = up ? CLIMG_QUEUE_UPLOAD : CLIMG_QUEUE_DOWNLOAD;
-    ClimgWaitList after = {0};
-    climg_buffer_events_locked(buffer, up ? CLIMG_KERNELS | CLIMG_DOWNLOADS : CLIMG_KERNELS, &after);
-
-    cl_event done = NULL;
-    const cl_int status = up ? clEnqueueWriteBuffer(device->queues[queue], buffer->memory, CL_FALSE, 0,
-                                                    buffer->size, buffer->host, CLIMG_AFTER(after, &done))
-                             : clEnqueueReadBuffer(device->queues[queue], buffer->memory, CL_FALSE, 0,
-                                                   buffer->size, buffer->host, CLIMG_AFTER(after, &done));
-    if (!submit(buffer, queue, status, done, error))
-        return false;
+        return;
+    if (side == CLIMG_SIDE_DEVICE)
+        record_transfer(buffer, enqueue_upload, CLIMG_QUEUE_UPLOAD, CLIMG_KERNELS | CLIMG_DOWNLOADS);
+    else
+        record_transfer(buffer, enqueue_download, CLIMG_QUEUE_DOWNLOAD, CLIMG_KERNELS);
     buffer->valid[side] = true;
-    device->counters[up ? CLIMG_COUNTER_UPLOADS : CLIMG_COUNTER_DOWNLOADS]++;
-    return true;
+    device->counters[side == CLIMG_SIDE_DEVICE ? CLIMG_COUNTER_UPLOADS : CLIMG_COUNTER_DOWNLOADS]++;
 }
 
-bool climg_buffer_before_kernel_locked(ClimgBuffer *buffer, ClimgAccess access, ClimgWaitList *list,
-                                       GError **error)
+static bool is_copied_elsewhere(const ClimgBuffer *buffer)
 {
-    if (is_write_mapped(buffer) || (buffer->maps && access == CLIMG_ACCESS_WRITE))
-        return climg_invalid(error, "An image's buffer is still mapped on the host");
-    /* An output is uploaded too, since the bytes around its view must survive. */
-    if (!climg_buffer_ensure_memory_locked(buffer, error) || !transfer(buffer, CLIMG_SIDE_DEVICE, error))
-        return false;
-
-    const unsigned hazards = access == CLIMG_ACCESS_WRITE ? CLIMG_UPLOADS | CLIMG_DOWNLOADS : CLIMG_UPLOADS;
-    climg_buffer_events_locked(buffer, hazards & buffer->unseen_by_kernels, list);
-    return true;
+    return buffer->copier && buffer->copier != g_thread_self();
 }
 
-void climg_buffer_after_kernel_locked(ClimgBuffer *buffer, ClimgAccess access)
+/* The first operand that a map keeps the command from using, or NULL. */
+static const ClimgBuffer *mapped_operand(const ClimgCommand *command)
 {
-    climg_buffer_record_kernel_locked(buffer);
-    buffer->unseen_by_kernels &= ~(unsigned)CLIMG_UPLOADS;
-    if (access == CLIMG_ACCESS_WRITE) {
-        buffer->unseen_by_kernels = 0;
-        make_only_valid(buffer, CLIMG_SIDE_DEVICE);
+    for (int i = 0; i < command->operand_count; i++) {
+        const ClimgBuffer *buffer = command->operands[i].buffer;
+        if (is_write_mapped(buffer) || (buffer->maps && command->operands[i].access == CLIMG_ACCESS_WRITE))
+            return buffer;
     }
+    return NULL;
 }
 
-/* With shared memory, a write map and its unmap stand for the upload, and a read map for the download. */
-static ClimgQueue map_queue(ClimgAccess access)
+static bool await_operands(const ClimgCommand *command, GError **error)
 {
-    return access == CLIMG_ACCESS_WRITE ? CLIMG_QUEUE_UPLOAD : CLIMG_QUEUE_DOWNLOAD;
+    ClimgDevice *device = command->device;
+    const ClimgBuffer *mapped;
+    while ((mapped = mapped_operand(command)) && is_copied_elsewhere(mapped))
+        g_cond_wait(&device->changed, &device->lock);
+    return climg_device_usable_locked(device, error) &&
+           (!mapped || climg_invalid(error, "An image's buffer is still mapped on the host"));
 }
 
-static bool map_shared_memory(ClimgBuffer *buffer, ClimgAccess access, GError **error)
+bool climg_run_command(ClimgCommand *command, GError **error)
 {
-    if (!climg_buffer_ensure_memory_locked(buffer, error))
+    ClimgDevice *device = command->device;
+    bool ready = true;
+    for (int i = 0; ready && i < command->operand_count; i++)
+        ready = climg_buffer_ensure_memory(command->operands[i].buffer, error);
+    CLIMG_LOCKED(device);
+    if (!ready || !await_operands(command, error)) {
+        climg_command_free(command);
         return false;
-
-    ClimgWaitList after = {0};
-    climg_buffer_events_locked(buffer, CLIMG_UPLOADS | CLIMG_KERNELS | CLIMG_DOWNLOADS, &after);
-    const cl_map_flags flags = CL_MAP_READ | (access == CLIMG_ACCESS_WRITE ? CL_MAP_WRITE : 0);
-    const ClimgQueue queue = map_queue(access);
-    cl_event done = NULL;
-    cl_int status;
-    buffer->host = clEnqueueMapBuffer(buffer->device->queues[queue], buffer->memory, CL_FALSE, flags, 0,
-                                      buffer->size, CLIMG_AFTER(after, &done), &status);
-    return submit(buffer, queue, status, done, error);
-}
-
-/* Counts the map, and lists what the host must wait for before it touches the bytes. */
-static bool begin_map(ClimgBuffer *buffer, ClimgAccess access, ClimgWaitList *pending, GError **error)
-{
-    ClimgDevice *device = buffer->device;
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
-    if (!climg_device_usable_locked(device, error))
-        return false;
-    if (buffer->maps && access == CLIMG_ACCESS_WRITE && !is_write_mapped(buffer))
-        return climg_invalid(error, "A buffer that is mapped for reading cannot be mapped for writing");
-
-    if (buffer->maps == 0) {
-        if (device->shares_memory ? !map_shared_memory(buffer, access, error)
-                                  : !transfer(buffer, CLIMG_SIDE_HOST, error))
-            return false;
-        buffer->map_access = access;
-        if (access == CLIMG_ACCESS_WRITE)
-            make_only_valid(buffer, CLIMG_SIDE_HOST);
-        climg_buffer_events_locked(buffer, CLIMG_DOWNLOADS | 1U << map_queue(access), pending);
-        climg_wait_list_retain(pending);
     }
-    buffer->maps++;
-    return true;
+
+    ClimgPoint after = {0};
+    ClimgBuffer *result = NULL;
+    for (int i = 0; i < command->operand_count; i++) {
+        ClimgBuffer *buffer = command->operands[i].buffer;
+        const bool writes = command->operands[i].access == CLIMG_ACCESS_WRITE;
+        /* An output is uploaded too, since the bytes around its view must survive. */
+        transfer(buffer, CLIMG_SIDE_DEVICE);
+        climg_point_join(&after,
+                         climg_buffer_point_locked(buffer, CLIMG_UPLOADS | (writes ? CLIMG_DOWNLOADS : 0)));
+        if (writes) {
+            make_only_valid(buffer, CLIMG_SIDE_DEVICE);
+            result = buffer;
+        }
+    }
+    device->counters[CLIMG_COUNTER_LAUNCHES] += command->enqueue == climg_enqueue_step;
+    climg_record_locked(command, CLIMG_QUEUE_COMPUTE, after);
+    climg_hand_over_locked(device);
+    /* If another thread is submitting, a failure shows at the result's map or fence. */
+    return climg_device_usable_locked(device, error) && (!result || climg_outcome_ok(result->outcome, error));
+}
+
+static void begin_map(ClimgBuffer *buffer, ClimgAccess access)
+{
+    if (buffer->maps++)
+        return;
+    if (buffer->device->shares_memory)
+        record_transfer(buffer, enqueue_map, map_queue(access),
+                        CLIMG_UPLOADS | CLIMG_KERNELS | CLIMG_DOWNLOADS);
+    else
+        transfer(buffer, CLIMG_SIDE_HOST);
+    buffer->map_access = access;
+    if (access == CLIMG_ACCESS_WRITE)
+        make_only_valid(buffer, CLIMG_SIDE_HOST);
+    buffer->mapped_at = climg_buffer_point_locked(buffer, CLIMG_DOWNLOADS | 1U << map_queue(access));
 }
 
 static void end_map(ClimgBuffer *buffer)
 {
-    ClimgDevice *device = buffer->device;
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
     g_return_if_fail(buffer->maps > 0);
-    if (--buffer->maps == 0 && device->shares_memory) {
-        const ClimgQueue queue = map_queue(buffer->map_access);
-        cl_event done = NULL;
-        const cl_int status =
-            clEnqueueUnmapMemObject(device->queues[queue], buffer->memory, buffer->host, 0, NULL, &done);
-        submit(buffer, queue, status, done, NULL);
+    if (--buffer->maps == 0 && buffer->device->shares_memory) {
+        record_transfer(buffer, enqueue_unmap, map_queue(buffer->map_access), 0);
+        climg_hand_over_locked(buffer->device);
     }
+}
+
+static void *map(ClimgBuffer *buffer, ClimgAccess access, bool copies, GError **error)
+{
+    ClimgDevice *device = buffer->device;
+    if (!climg_before_host_access(buffer, access, error) ||
+        !(device->shares_memory ? climg_buffer_ensure_memory : climg_buffer_ensure_staging)(buffer, error))
+        return NULL;
+
+    CLIMG_LOCKED(device);
+    while (is_copied_elsewhere(buffer))
+        g_cond_wait(&device->changed, &device->lock);
+    if (buffer->maps && access == CLIMG_ACCESS_WRITE && !is_write_mapped(buffer)) {
+        g_set_error_literal(error, CLIMG_ERROR, CLIMG_ERROR_INVALID,
+                            "A buffer that is mapped for reading cannot be mapped for writing");
+        return NULL;
+    }
+    if (copies)
+        buffer->copier = g_thread_self();
+    begin_map(buffer, access);
+    if (climg_wait_locked(device, buffer->mapped_at, error) && climg_outcome_ok(buffer->outcome, error))
+        return buffer->host;
+    end_map(buffer);
+    if (copies) {
+        buffer->copier = NULL;
+        g_cond_broadcast(&device->changed);
+    }
+    return NULL;
 }
 
 void *climg_buffer_map(ClimgBuffer *buffer, ClimgAccess access, GError **error)
 {
-    if (!climg_given(buffer, error))
-        return NULL;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&buffer->host_lock);
-    ClimgWaitList pending = {0};
-    if (!climg_buffer_ensure_staging(buffer, error) || !begin_map(buffer, access, &pending, error))
-        return NULL;
-
-    const bool arrived = climg_wait(buffer->device, &pending, error);
-    climg_wait_list_release(&pending);
-    if (!arrived)
-        end_map(buffer);
-    return arrived ? buffer->host : NULL;
+    return climg_given(buffer, error) ? map(buffer, access, false, error) : NULL;
 }
 
 void climg_buffer_unmap(ClimgBuffer *buffer)
 {
     g_return_if_fail(buffer);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&buffer->host_lock);
+    CLIMG_LOCKED(buffer->device);
+    end_map(buffer);
+}
+
+void *climg_buffer_begin_copy(ClimgBuffer *buffer, ClimgAccess access, GError **error)
+{
+    return map(buffer, access, true, error);
+}
+
+void climg_buffer_end_copy(ClimgBuffer *buffer)
+{
+    ClimgDevice *device = buffer->device;
+    CLIMG_LOCKED(device);
+    device->counters[CLIMG_COUNTER_HOST_COPIES]++;
+    buffer->copier = NULL;
+    g_cond_broadcast(&device->changed);
     end_map(buffer);
 }
 
 void climg_buffer_discard(ClimgBuffer *buffer)
 {
     g_return_if_fail(buffer);
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(buffer->device);
-    if (buffer->maps == 0)
-        buffer->valid[CLIMG_SIDE_HOST] = buffer->valid[CLIMG_SIDE_DEVICE] = false;
+    CLIMG_LOCKED(buffer->device);
+    if (buffer->maps)
+        return;
+    buffer->valid[CLIMG_SIDE_HOST] = buffer->valid[CLIMG_SIDE_DEVICE] = false;
+    g_atomic_rc_box_release(buffer->outcome);
+    buffer->outcome = g_atomic_rc_box_new0(ClimgOutcome);
 }
 
 void climg_buffer_evict(ClimgBuffer *buffer)
 {
     g_return_if_fail(buffer);
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(buffer->device);
+    CLIMG_LOCKED(buffer->device);
     if (buffer->valid[CLIMG_SIDE_HOST])
         buffer->valid[CLIMG_SIDE_DEVICE] = false;
 }
 
 bool climg_buffer_prefetch(ClimgBuffer *buffer, ClimgSide side, GError **error)
 {
-    if (!climg_given(buffer, error))
+    if (!climg_given(buffer, error) || !climg_before_host_access(buffer, CLIMG_ACCESS_READ, error) ||
+        !(side == CLIMG_SIDE_HOST ? climg_buffer_ensure_staging : climg_buffer_ensure_memory)(buffer, error))
         return false;
-    g_autoptr(GMutexLocker) host_locker = g_mutex_locker_new(&buffer->host_lock);
-    if (side == CLIMG_SIDE_HOST && !climg_buffer_ensure_staging(buffer, error))
-        return false;
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(buffer->device);
+    CLIMG_LOCKED(buffer->device);
     /* The host may still be writing, so an upload now could be stale. */
-    return is_write_mapped(buffer) || transfer(buffer, side, error);
+    if (!is_write_mapped(buffer))
+        transfer(buffer, side);
+    climg_hand_over_locked(buffer->device);
+    return climg_device_usable_locked(buffer->device, error) && climg_outcome_ok(buffer->outcome, error);
 }
 
-static bool copy_on_device_locked(ClimgBuffer *source, gsize offset, ClimgBuffer *copy, GError **error)
+static cl_int enqueue_copy(const ClimgCommand *command, cl_command_queue queue, const ClimgWaitList *after,
+                           cl_event *done)
 {
-    ClimgWaitList after = {0};
-    if (!climg_buffer_before_kernel_locked(source, CLIMG_ACCESS_READ, &after, error) ||
-        !climg_buffer_before_kernel_locked(copy, CLIMG_ACCESS_WRITE, &after, error))
-        return false;
+    const ClimgBuffer *source = command->operands[0].buffer, *copy = command->operands[1].buffer;
+    return clEnqueueCopyBuffer(queue, source->memory, copy->memory, GPOINTER_TO_SIZE(command->data), 0,
+                               copy->size, CLIMG_AFTER(after, done));
+}
 
-    const cl_int status = clEnqueueCopyBuffer(source->device->queues[CLIMG_QUEUE_COMPUTE], source->memory,
-                                              copy->memory, offset, 0, copy->size, CLIMG_AFTER(after, NULL));
-    if (!climg_cl_ok(status, "copy a buffer", error))
-        return false;
-    climg_buffer_after_kernel_locked(source, CLIMG_ACCESS_READ);
-    climg_buffer_after_kernel_locked(copy, CLIMG_ACCESS_WRITE);
-    return true;
+static bool copy_on_device(ClimgBuffer *source, gsize offset, ClimgBuffer *copy, GError **error)
+{
+    ClimgCommand *command = climg_command_new(source->device, enqueue_copy, "copy a buffer", 2);
+    command->data = GSIZE_TO_POINTER(offset);
+    command->operands[0] = (ClimgOperand){source, CLIMG_ACCESS_READ};
+    command->operands[1] = (ClimgOperand){copy, CLIMG_ACCESS_WRITE};
+    return climg_run_command(command, error);
 }
 
 static bool copy_on_host(ClimgBuffer *source, gsize offset, ClimgBuffer *copy, GError **error)
@@ -206,18 +270,24 @@ static bool copy_on_host(ClimgBuffer *source, gsize offset, ClimgBuffer *copy, G
     const guint8 *from = climg_buffer_map(source, CLIMG_ACCESS_READ, error);
     if (!from)
         return false;
-    void *to = climg_buffer_map(copy, CLIMG_ACCESS_WRITE, error);
+    void *to = climg_buffer_begin_copy(copy, CLIMG_ACCESS_WRITE, error);
     if (to) {
         memcpy(to, from + offset, copy->size);
-        climg_buffer_unmap(copy);
+        climg_buffer_end_copy(copy);
     }
     climg_buffer_unmap(source);
     return to;
 }
 
+static bool is_on_device(ClimgBuffer *buffer)
+{
+    CLIMG_LOCKED(buffer->device);
+    return buffer->valid[CLIMG_SIDE_DEVICE];
+}
+
 ClimgBuffer *climg_buffer_copy(ClimgBuffer *source, gsize offset, gsize size, GError **error)
 {
-    if (!climg_given(source, error))
+    if (!climg_given(source, error) || !climg_before_host_access(source, CLIMG_ACCESS_READ, error))
         return NULL;
     if (offset > source->size || size > source->size - offset) {
         g_set_error(error, CLIMG_ERROR, CLIMG_ERROR_INVALID,
@@ -225,14 +295,7 @@ ClimgBuffer *climg_buffer_copy(ClimgBuffer *source, gsize offset, gsize size, GE
         return NULL;
     }
     g_autoptr(ClimgBuffer) copy = climg_buffer_new(source->device, size, error);
-    if (!copy)
-        return NULL;
-
-    climg_device_lock(source->device);
-    const bool on_device = source->valid[CLIMG_SIDE_DEVICE];
-    bool ok = !on_device || copy_on_device_locked(source, offset, copy, error);
-    climg_device_unlock(source->device);
-    if (!on_device)
-        ok = copy_on_host(source, offset, copy, error);
-    return ok ? g_steal_pointer(&copy) : NULL;
+    return copy && (is_on_device(source) ? copy_on_device : copy_on_host)(source, offset, copy, error)
+               ? g_steal_pointer(&copy)
+               : NULL;
 }

@@ -10,18 +10,26 @@ static GSList *open_devices;
 
 static void device_free(ClimgDevice *device)
 {
+    g_mutex_lock(&device->lock);
+    climg_await_submission_locked(device);
+    g_mutex_unlock(&device->lock);
+    g_thread_pool_free(device->relief, FALSE, TRUE);
     for (int i = 0; i < CLIMG_QUEUES; i++)
         if (device->queues[i])
             clFinish(device->queues[i]);
+    device->finished = device->recorded;
     g_datalist_clear(&device->data);
     g_queue_clear_full(&device->spare_buffers, (GDestroyNotify)climg_buffer_destroy);
     g_queue_clear_full(&device->tables, climg_table_free);
+    g_queue_clear(&device->users_kernels);
     g_hash_table_unref(device->kernels);
-    for (int i = 0; i < CLIMG_QUEUES; i++)
+    for (int i = 0; i < CLIMG_QUEUES; i++) {
+        g_queue_clear_full(&device->events[i], climg_event_unref);
         g_clear_pointer(&device->queues[i], clReleaseCommandQueue);
+    }
     g_clear_pointer(&device->context, clReleaseContext);
     g_clear_error(&device->failure);
-    g_cond_clear(&device->kernel_built);
+    g_cond_clear(&device->changed);
     g_mutex_clear(&device->lock);
     g_free(device->name);
     g_free(device);
@@ -62,8 +70,9 @@ ClimgDevice *climg_device_from_cl(cl_context context, cl_device_id id, GError **
     device->gpu_shapes = !device->is_cpu || switched_on("CLIMG_GPU_SHAPES");
     device->shares_memory = unified && !switched_on("CLIMG_STAGING");
     device->kernels = climg_kernel_cache_new();
+    device->relief = g_thread_pool_new(climg_relieve_submitter, NULL, 1, FALSE, NULL);
     g_mutex_init(&device->lock);
-    g_cond_init(&device->kernel_built);
+    g_cond_init(&device->changed);
 
     cl_int status;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
@@ -82,7 +91,7 @@ ClimgDevice *climg_device_from_cl(cl_context context, cl_device_id id, GError **
 
 static bool is_usable(ClimgDevice *device)
 {
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
+    CLIMG_LOCKED(device);
     return climg_device_usable_locked(device, NULL);
 }
 
@@ -158,7 +167,7 @@ static void data_free(gpointer pointer)
 
 gpointer climg_device_data(ClimgDevice *device, const char *key, gsize size, GDestroyNotify clear)
 {
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
+    CLIMG_LOCKED(device);
     Data *data = g_datalist_get_data(&device->data, key);
     if (!data) {
         data = g_memdup2(&(Data){clear, g_malloc0(size)}, sizeof *data);
@@ -171,7 +180,7 @@ guint64 climg_device_counter(ClimgDevice *device, ClimgCounter counter)
 {
     g_return_val_if_fail(device, 0);
     g_return_val_if_fail((guint)counter < G_N_ELEMENTS(device->counters), 0);
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
+    CLIMG_LOCKED(device);
     return device->counters[counter];
 }
 
@@ -182,33 +191,17 @@ bool climg_device_usable_locked(const ClimgDevice *device, GError **error)
     return !device->failure;
 }
 
-/* For transfers and waits, whose failure leaves contents unknown and may have nobody to report to. */
-bool climg_device_check_locked(ClimgDevice *device, cl_int status, const char *action, GError **error)
+/* For markers, flushes and waits, whose failure belongs to no one stream and leaves all contents unknown. */
+void climg_device_check_locked(ClimgDevice *device, cl_int status, const char *action)
 {
-    if (!device->failure)
-        climg_cl_ok(status, action, &device->failure);
-    return climg_device_usable_locked(device, error);
+    if (!device->failure && !climg_cl_ok(status, action, &device->failure))
+        climg_wake_sleepers_locked(device);
 }
 
 bool climg_device_finish(ClimgDevice *device, GError **error)
 {
     if (!climg_given(device, error))
         return false;
-    ClimgWaitList ends = {0};
-    cl_int status = CL_SUCCESS;
-
-    climg_device_lock(device);
-    for (int i = 0; i < CLIMG_QUEUES && status == CL_SUCCESS; i++) {
-        status = clEnqueueMarkerWithWaitList(device->queues[i], 0, NULL, &ends.events[i]);
-        if (status == CL_SUCCESS) {
-            ends.count++;
-            status = clFlush(device->queues[i]);
-        }
-    }
-    bool ok = climg_device_check_locked(device, status, "submit work", error);
-    climg_device_unlock(device);
-
-    ok = ok && climg_wait(device, &ends, error);
-    climg_wait_list_release(&ends);
-    return ok;
+    CLIMG_LOCKED(device);
+    return climg_wait_locked(device, device->recorded, error);
 }

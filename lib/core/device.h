@@ -4,6 +4,11 @@
 #include <climg/image.h>
 
 ClimgDevice *climg_image_device(const ClimgImage *image);
+gsize climg_buffer_size(const ClimgBuffer *buffer);
+
+/* A buffer that stands for others while launches are recorded. It takes no memory, unless it is used. */
+ClimgBuffer *climg_buffer_new_stand_in(ClimgDevice *device, gsize size, GError **error);
+
 bool climg_device_has_doubles(const ClimgDevice *device);
 
 /* The device's one block of `size` bytes for `key`, which starts as zeros and needs a lock of its own.

@@ -29,3 +29,9 @@ bool climg_cl_ok(cl_int status, const char *action, GError **error)
     return status == CL_SUCCESS || climg_fail(error, CLIMG_ERROR_DEVICE, "Could not %s: %s (OpenCL error %d)",
                                               action, explain(status), status);
 }
+
+bool climg_outcome_ok(const ClimgOutcome *outcome, GError **error)
+{
+    const cl_int status = g_atomic_int_get(&outcome->status);
+    return status == CL_SUCCESS || climg_cl_ok(status, outcome->action, error);
+}

@@ -14,7 +14,8 @@ static const ClimgDepthInfo depths[] = {
     [CLIMG_DEPTH_16S] = {"16S", 2, -32768, 32767, 32767},
     [CLIMG_DEPTH_32F] = {"32F", 4, -INFINITY, INFINITY, 1},
     [CLIMG_DEPTH_10U] = {"10U", 2, 0, 1023, 1023},
-    [CLIMG_DEPTH_10U_HIGH] = {"10U_HIGH", 2, 0, 1023, 1023},
+    [CLIMG_DEPTH_10U_HIGH] = {"10U_HIGH", 2, 0, 1023, 1023, .low_bits = 6},
+    [CLIMG_DEPTH_12U_HIGH] = {"12U_HIGH", 2, 0, 4095, 4095, .low_bits = 4},
     [CLIMG_DEPTH_32S] = {"32S", 4, G_MININT32, G_MAXINT32, G_MAXINT32},
     [CLIMG_DEPTH_64S] = {"64S", 8, -0x1p63, 0x1p63 - 1024, 0x1p63 - 1024},
     [CLIMG_DEPTH_64F] = {"64F", 8, -INFINITY, INFINITY, 1},
@@ -51,8 +52,8 @@ void climg_encode_sample(ClimgDepth depth, double value, guint8 *bytes)
     if (depth == CLIMG_DEPTH_32F)
         sample.single = (float)value;
     else if (depth != CLIMG_DEPTH_64F)
-        sample.whole = GINT64_TO_LE(llrint(fmin(fmax(value, info->lowest), info->highest)) *
-                                    (depth == CLIMG_DEPTH_10U_HIGH ? 64 : 1));
+        sample.whole =
+            GINT64_TO_LE(llrint(fmin(fmax(value, info->lowest), info->highest)) * (1 << info->low_bits));
     memcpy(bytes, &sample, info->bytes);
 }
 
@@ -91,7 +92,7 @@ static ByteRange byte_range(const ClimgImage *image)
     return (ByteRange){MIN(top, bottom), MAX(top, bottom) + climg_row_bytes(image)};
 }
 
-static bool check_stride(const ClimgImage *image, const char *role, gssize stride, GError **error)
+bool climg_check_stride(const ClimgImage *image, const char *role, gssize stride, GError **error)
 {
     const int row = climg_row_bytes(image);
     return image->height == 1 || stride >= row || stride <= -row ||
@@ -110,7 +111,7 @@ bool climg_check_any_image(const ClimgImage *image, const char *role, GError **e
     const int sample = depths[image->depth].bytes;
     if (image->offset % sample || image->stride % sample)
         return climg_invalid(error, "The offset and stride of the %s must be multiples of %d", role, sample);
-    if (!check_stride(image, role, image->stride, error))
+    if (!climg_check_stride(image, role, image->stride, error))
         return false;
     const gsize size = image->buffer->size;
     if (image->offset > size || byte_range(image).first < 0 || byte_range(image).end > (gint64)size)
@@ -121,7 +122,7 @@ bool climg_check_any_image(const ClimgImage *image, const char *role, GError **e
 bool climg_check_image(const ClimgImage *image, const char *role, GError **error)
 {
     return climg_check_any_image(image, role, error) &&
-           (image->depth < CLIMG_DEPTH_32S ||
+           (image->depth < CLIMG_DEPTH_32S || image->depth > CLIMG_DEPTH_64F ||
             climg_invalid(error, "The %s is %s, which this operation does not take", role,
                           depths[image->depth].name));
 }
@@ -160,7 +161,7 @@ bool climg_check_alike(const ClimgImage *image, const char *role, const ClimgIma
            climg_check_size(image, role, like->width, like->height, error);
 }
 
-static bool overlap(const ClimgImage *a, const ClimgImage *b)
+bool climg_images_overlap(const ClimgImage *a, const ClimgImage *b)
 {
     const ByteRange in_a = byte_range(a), in_b = byte_range(b);
     if (a->buffer != b->buffer || in_a.end <= in_b.first || in_b.end <= in_a.first)
@@ -176,7 +177,8 @@ static bool overlap(const ClimgImage *a, const ClimgImage *b)
 
 bool climg_check_apart(const ClimgImage *input, const ClimgImage *output, GError **error)
 {
-    return !overlap(input, output) || climg_invalid(error, "An output image overlaps an input image");
+    return !climg_images_overlap(input, output) ||
+           climg_invalid(error, "An output image overlaps an input image");
 }
 
 bool climg_image_alloc(ClimgImage *image, ClimgDevice *device, int width, int height, ClimgDepth depth,
@@ -206,14 +208,29 @@ void climg_image_clear(ClimgImage *image)
     *image = (ClimgImage){0};
 }
 
+bool climg_image_crop(const ClimgImage *image, ClimgImage *part, int x, int y, int width, int height,
+                      GError **error)
+{
+    if (!climg_check_any_image(image, "image", error) || !climg_given(part, error))
+        return false;
+    if (x < 0 || y < 0 || width < 1 || height < 1 || width > image->width - x || height > image->height - y)
+        return climg_invalid(error, "A crop of %dx%d at (%d, %d) does not lie inside %dx%d", width, height, x,
+                             y, image->width, image->height);
+    *part = *image;
+    part->offset += (gssize)y * image->stride + (gssize)x * climg_pixel_bytes(image);
+    part->width = width;
+    part->height = height;
+    return true;
+}
+
 /* For a copy to or from `pixels`, which are checked too. */
 static guint8 *map_image(const ClimgImage *image, ClimgAccess access, const void *pixels, gssize stride,
                          GError **error)
 {
     if (!climg_check_any_image(image, "image", error) || !climg_given(pixels, error) ||
-        !check_stride(image, "host's pixels", stride, error))
+        !climg_check_stride(image, "host's pixels", stride, error))
         return NULL;
-    guint8 *bytes = climg_buffer_map(image->buffer, access, error);
+    guint8 *bytes = climg_buffer_begin_copy(image->buffer, access, error);
     return bytes ? bytes + image->offset : NULL;
 }
 
@@ -224,7 +241,7 @@ bool climg_image_write(const ClimgImage *image, const void *pixels, gssize strid
         return false;
     climg_copy_rows(
         (ClimgRows){mapped, image->stride, pixels, stride, climg_row_bytes(image), image->height});
-    climg_buffer_unmap(image->buffer);
+    climg_buffer_end_copy(image->buffer);
     return true;
 }
 
@@ -235,6 +252,6 @@ bool climg_image_read(const ClimgImage *image, void *pixels, gssize stride, GErr
         return false;
     climg_copy_rows(
         (ClimgRows){pixels, stride, mapped, image->stride, climg_row_bytes(image), image->height});
-    climg_buffer_unmap(image->buffer);
+    climg_buffer_end_copy(image->buffer);
     return true;
 }

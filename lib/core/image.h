@@ -11,6 +11,7 @@ typedef struct {
     int bytes;
     double lowest, highest;
     double full_scale;
+    int low_bits; /* that are zeros below the value */
 } ClimgDepthInfo;
 
 /* A sample's value, for a kernel that works on integers or on floats. */
@@ -52,7 +53,9 @@ bool climg_check_type(const ClimgImage *image, const char *role, ClimgDepth dept
 
 /* Both images are sound, and have one depth and channel count. */
 bool climg_check_same_type(const ClimgImage *src, const ClimgImage *dst, GError **error);
+bool climg_check_stride(const ClimgImage *image, const char *role, gssize stride, GError **error);
 bool climg_check_size(const ClimgImage *image, const char *role, int width, int height, GError **error);
+bool climg_images_overlap(const ClimgImage *a, const ClimgImage *b);
 bool climg_check_apart(const ClimgImage *input, const ClimgImage *output, GError **error);
 
 /* `image` is sound, and has the size and type of `like`. */
@@ -61,3 +64,7 @@ bool climg_check_alike(const ClimgImage *image, const char *role, const ClimgIma
 /* An image on the device of `beside`, for use between launches. Release it with g_auto(ClimgImage). */
 bool climg_scratch_image(ClimgImage *image, const ClimgImage *beside, int width, int height, ClimgDepth depth,
                          int channels, GError **error);
+
+/* A map for the length of one copy on the host. Other threads that use the buffer wait for its end. */
+void *climg_buffer_begin_copy(ClimgBuffer *buffer, ClimgAccess access, GError **error);
+void climg_buffer_end_copy(ClimgBuffer *buffer);

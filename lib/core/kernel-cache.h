@@ -1,24 +1,45 @@
 #pragma once
 
-#include "core/launch.h"
-#include "core/opencl.h"
+#include "core/step.h"
 
-/* Everything that a build depends on. Strings are literals, and are compared by address. */
-typedef struct {
-    const ClimgSource *source;
-    const char *name;
-    ClimgShape shape;
-    int define_count, image_count;
-    ClimgDefine defines[16];
-    ClimgDefine images[CLIMG_MAX_LAUNCH_IMAGES];
-} ClimgKernelKey;
-
-typedef struct {
+/* Reference counted. */
+struct ClimgKernel {
     cl_kernel handle;
-    size_t group[2]; /* the shape's, or smaller where the device cannot run that */
-} ClimgKernel;
+    size_t group[3]; /* the shape's, or smaller where the device cannot run that */
+
+    int part_count;
+    ClimgVariant parts[CLIMG_MOST_PARTS];
+    bool is_building;
+    GError *rejection; /* the compiler would say the same again */
+};
 
 GHashTable *climg_kernel_cache_new(void);
+void climg_kernel_unref(gpointer kernel);
 
-/* Builds the kernel on first use, without holding up other threads. It lives as long as the device. */
-const ClimgKernel *climg_kernel_get(ClimgDevice *device, const ClimgKernelKey *key, GError **error);
+/* Keep the text of a program's own source alive, and let it go. */
+void climg_variant_hold(const ClimgVariant *variant);
+void climg_variant_release(const ClimgVariant *variant);
+bool climg_variants_equal(const ClimgVariant *a, const ClimgVariant *b);
+
+/* Gives the step its kernel, if that needs no build. */
+bool climg_step_find_kernel(const ClimgBoundStep *bound);
+
+/* Gives the step its kernel, which is built on first use without holding up other threads. */
+bool climg_step_build(const ClimgBoundStep *bound, GError **error);
+
+/* compile.c */
+bool climg_compile(const ClimgBoundStep *bound, ClimgKernel *kernel, GError **error);
+
+/* kernel-text.c */
+
+typedef struct {
+    char *text, *options, *entry;
+    char *description;   /* for the log */
+    const char *subject; /* for an error. Our constants mean nothing to a program's author */
+    size_t group[2];
+} ClimgKernelText;
+
+/* For groups of at most `most_items`. */
+ClimgKernelText climg_kernel_text(const ClimgDevice *device, const ClimgStep *step, size_t most_items);
+void climg_kernel_text_clear(ClimgKernelText *text);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClimgKernelText, climg_kernel_text_clear)

@@ -1,27 +1,36 @@
-#include "core/kernel-cache.h"
+/* What becomes of a thread's launches: they are run, joined to others, or recorded for a plan. */
+#include "core/step.h"
 
-/* Packs what kernels/common/image.h unpacks. Three classes of alignment keep the number of builds low, and a
- * CPU needs none. */
-static int image_type(const ClimgImage *image)
+typedef struct {
+    int joins; /* how many are open */
+    ClimgBoundStep held;
+    ClimgRecording *recording;
+} ThreadState;
+
+static _Thread_local ThreadState thread;
+
+void climg_add_defines(ClimgLaunchLists *lists, const ClimgDefine *more)
 {
-    const gsize starts = image->offset | (gsize)image->stride;
-    const int alignment = !climg_wants_gpu_shape(image) ? 1 : starts % 16 == 0 ? 16 : starts % 4 == 0 ? 4 : 1;
-    return alignment << 8 | image->channels << 4 | (int)image->depth;
+    for (ClimgDefine *define = lists->defines; more && more->name; define++) {
+        g_assert(define < lists->defines + CLIMG_MOST_DEFINES);
+        if (!define->name)
+            *define = *more++;
+    }
 }
 
-static ClimgKernelKey make_key(const ClimgLaunch *launch)
+void climg_add_args(ClimgLaunchLists *lists, const ClimgArg *more)
 {
-    ClimgKernelKey key = {.source = launch->source, .name = launch->kernel, .shape = launch->shape};
-    for (const ClimgDefine *define = launch->defines; define && define->name; define++) {
-        g_assert(key.define_count < (int)G_N_ELEMENTS(key.defines));
-        key.defines[key.define_count++] = *define;
+    for (ClimgArg *arg = lists->args; more && more->name; arg++) {
+        g_assert(arg < lists->args + CLIMG_MOST_ARGS);
+        if (!arg->name)
+            *arg = *more++;
     }
-    for (const ClimgArg *arg = launch->args; arg->name; arg++)
-        if (arg->image) {
-            g_assert(key.image_count < (int)G_N_ELEMENTS(key.images));
-            key.images[key.image_count++] = (ClimgDefine){arg->name, image_type(arg->image)};
-        }
-    return key;
+}
+
+static bool is_same_view(const ClimgImage *a, const ClimgImage *b)
+{
+    return a->buffer == b->buffer && a->offset == b->offset && a->stride == b->stride &&
+           climg_pixel_bytes(a) == climg_pixel_bytes(b);
 }
 
 bool climg_check_launch_images(const ClimgArg *args, GError **error)
@@ -34,75 +43,96 @@ bool climg_check_launch_images(const ClimgArg *args, GError **error)
             return climg_invalid(error, "The images of one operation are on different devices");
         for (const ClimgArg *other = args; other->name && arg->access == CLIMG_ACCESS_WRITE; other++)
             if (other->image && other->access == CLIMG_ACCESS_READ &&
+                !(other->is_pointwise && is_same_view(other->image, arg->image)) &&
                 !climg_check_apart(other->image, arg->image, error))
                 return false;
     }
     return true;
 }
 
-static cl_int set_arguments(ClimgDevice *device, cl_kernel kernel, const ClimgArg *args)
+static bool release_held(GError **error)
 {
-    cl_int status = CL_SUCCESS;
-    cl_uint index = 0;
-    for (const ClimgArg *arg = args; arg->name && status == CL_SUCCESS; arg++) {
-        const ClimgImage *image = arg->image;
-        if (arg->is_table) {
-            cl_mem table;
-            status = climg_table_locked(device, arg->value, arg->size, &table);
-            if (status == CL_SUCCESS)
-                status = clSetKernelArg(kernel, index++, sizeof(cl_mem), &table);
-            continue;
-        }
-        if (!image) {
-            status = clSetKernelArg(kernel, index++, arg->size, arg->value);
-            continue;
-        }
-        const cl_int4 view = {{(cl_int)image->offset, image->stride, image->width, image->height}};
-        status =
-            clSetKernelArg(kernel, index++, sizeof(cl_mem), arg->is_unused ? NULL : &image->buffer->memory);
-        if (status == CL_SUCCESS)
-            status = clSetKernelArg(kernel, index++, sizeof view, &view);
+    if (!thread.held.step)
+        return true;
+    if (thread.recording) {
+        g_array_append_val(thread.recording->steps, thread.held);
+        thread.held.step = NULL;
+        thread.held.image_count = 0;
+        return true;
     }
-    return status;
+    const bool queued = climg_bound_step_run(&thread.held, error);
+    climg_bound_step_clear(&thread.held);
+    return queued;
 }
 
-static bool enqueue(ClimgDevice *device, const ClimgKernel *kernel, const ClimgLaunch *launch, GError **error)
+static bool may_join_held(const ClimgLaunch *launch)
 {
-    const ClimgShape *shape = &launch->shape;
-    const size_t items[] = {climg_divide_up(launch->width, shape->tile_width) * kernel->group[0],
-                            climg_divide_up(launch->height, shape->tile_height) * kernel->group[1]};
-    ClimgWaitList after = {0};
-
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
-    if (!climg_device_usable_locked(device, error))
+    const ClimgBoundStep *held = &thread.held;
+    if (!held->step || !launch->source->has_parts || !climg_bound_step_has_room(held, launch) ||
+        climg_image_device(held->images) != climg_image_device(launch->args[0].image))
         return false;
     for (const ClimgArg *arg = launch->args; arg->name; arg++)
-        if (arg->image && !climg_buffer_before_kernel_locked(arg->image->buffer, arg->access, &after, error))
-            return false;
-
-    cl_event timed = NULL;
-    cl_int status = set_arguments(device, kernel->handle, launch->args);
-    if (status == CL_SUCCESS)
-        status = clEnqueueNDRangeKernel(
-            device->queues[CLIMG_QUEUE_COMPUTE], kernel->handle, 2, NULL, items, kernel->group,
-            CLIMG_AFTER(after, climg_timer_wants_launches(device) ? &timed : NULL));
-    if (!climg_cl_ok(status, "run a kernel", error))
-        return false;
-
-    for (const ClimgArg *arg = launch->args; arg->name; arg++)
-        if (arg->image)
-            climg_buffer_after_kernel_locked(arg->image->buffer, arg->access);
-    if (timed)
-        climg_timer_take_launch(timed);
+        for (int i = 0; arg->image && i < held->image_count; i++)
+            if ((arg->access == CLIMG_ACCESS_WRITE || held->access[i] == CLIMG_ACCESS_WRITE) &&
+                climg_images_overlap(arg->image, &held->images[i]))
+                return false;
     return true;
 }
 
 bool climg_launch(const ClimgLaunch *launch, GError **error)
 {
-    ClimgDevice *device = launch->args[0].image->buffer->device;
-    if (!climg_check_launch_images(launch->args, error))
+    if (!climg_check_launch_images(launch->args, error) || (!may_join_held(launch) && !release_held(error)))
         return false;
-    const ClimgKernelKey key = make_key(launch);
-    const ClimgKernel *kernel = climg_kernel_get(device, &key, error);
-    return kernel && enqueue(device, kernel, launch, error);
+    climg_bound_step_add(&thread.held, launch);
+    return (thread.joins && launch->source->has_parts) || release_held(error);
+}
+
+void climg_begin_join(void)
+{
+    thread.joins++;
+}
+
+bool climg_end_join(bool ok, GError **error)
+{
+    thread.joins--;
+    if (!ok)
+        climg_bound_step_clear(&thread.held);
+    return ok && (thread.joins || release_held(error));
+}
+
+ClimgRecording *climg_swap_recording(ClimgRecording *recording)
+{
+    ClimgRecording *previous = thread.recording;
+    thread.recording = recording;
+    return previous;
+}
+
+bool climg_run_once(bool (*work)(gpointer data, GError **error), gpointer data, GError **error)
+{
+    const ThreadState outer = thread;
+    thread = (ThreadState){0};
+    const bool ok = work(data, error);
+    thread = outer;
+    return ok;
+}
+
+static bool is_recorded(const ClimgBuffer *buffer)
+{
+    for (guint i = 0; i < thread.recording->steps->len; i++) {
+        const ClimgBoundStep *bound = &g_array_index(thread.recording->steps, ClimgBoundStep, i);
+        for (int j = 0; j < bound->image_count; j++)
+            if (bound->images[j].buffer == buffer)
+                return true;
+    }
+    return false;
+}
+
+bool climg_before_host_access(const ClimgBuffer *buffer, ClimgAccess access, GError **error)
+{
+    if (!release_held(error))
+        return false;
+    if (!thread.recording || (access == CLIMG_ACCESS_WRITE && !is_recorded(buffer)))
+        return true;
+    thread.recording->needs_host = true;
+    return climg_invalid(error, "The host cannot use results that a plan has only recorded");
 }

@@ -8,6 +8,9 @@
 typedef struct {
     const char *name;
     const char *text;
+    bool has_parts;        /* its kernels are PARTs, which can share a launch */
+    bool has_group_memory; /* and take a `group_memory` */
+    bool is_users;         /* both strings were made at run time, and are interned GRefStrings */
 } ClimgSource;
 
 /* How a grid is shared out; see kernels/common/shape.h. */
@@ -25,7 +28,9 @@ typedef struct {
 } ClimgDefine;
 
 #define CLIMG_MAX_TABLE_BYTES 4096
-#define CLIMG_MAX_LAUNCH_IMAGES 8
+#define CLIMG_MAX_LAUNCH_IMAGES 12
+#define CLIMG_MOST_DEFINES 16
+#define CLIMG_MOST_ARGS 20
 
 /* An image, which the kernel declares as IMAGE_ARG(name); a value; or a table, which is a value that the
  * kernel gets a `constant` pointer to. */
@@ -36,7 +41,7 @@ typedef struct {
     const void *value;
     gsize size;
     bool is_table;
-    bool is_unused; /* the kernel gets NULL for the image's bytes, which is a cheaper launch */
+    bool is_pointwise; /* an input that is read only where the output is written, and so may be that output */
 } ClimgArg;
 
 typedef struct {
@@ -54,6 +59,10 @@ typedef struct {
     {                                  \
         name, image, CLIMG_ACCESS_READ \
     }
+#define CLIMG_READS_POINTWISE(name, image)                   \
+    {                                                        \
+        name, image, CLIMG_ACCESS_READ, .is_pointwise = true \
+    }
 #define CLIMG_WRITES(name, image)       \
     {                                   \
         name, image, CLIMG_ACCESS_WRITE \
@@ -67,17 +76,38 @@ typedef struct {
 #variable, .value = &(variable), .size = sizeof(variable), .is_table = true \
     }
 
+/* For lists that are put together at run time. They start as zeros, and `more` may be NULL. */
+typedef struct {
+    ClimgDefine defines[CLIMG_MOST_DEFINES + 1];
+    ClimgArg args[CLIMG_MOST_ARGS + 1];
+} ClimgLaunchLists;
+
+void climg_add_defines(ClimgLaunchLists *lists, const ClimgDefine *more);
+void climg_add_args(ClimgLaunchLists *lists, const ClimgArg *more);
+
 /* Queues the kernel. The images must have passed climg_check_image(). */
 bool climg_launch(const ClimgLaunch *launch, GError **error);
 
 /* That they are on one device, and that none that is read overlaps one that is written. */
 bool climg_check_launch_images(const ClimgArg *args, GError **error);
 
-/* A source made at run time. Equal texts give one source, which lives as long as the device. */
-const ClimgSource *climg_intern_source(ClimgDevice *device, const char *name, const char *text);
+/* Between these two, this thread's launches of PARTs that do not touch each other's images become one launch.
+ * The second takes whether all went well, and returns whether it still has. They nest. */
+void climg_begin_join(void);
+bool climg_end_join(bool ok, GError **error);
+
+/* Runs `work` now, apart from any launches that are being joined or recorded, on which it must not depend. */
+bool climg_run_once(bool (*work)(gpointer data, GError **error), gpointer data, GError **error);
 
 /* Whether the image's device wants many small work-items, rather than a few long ones. */
 bool climg_wants_gpu_shape(const ClimgImage *image);
+
+/* A kind of work's shape for each class of device. core/shapes.h names them all. */
+typedef struct {
+    ClimgShape cpu, gpu;
+} ClimgShapes;
+
+ClimgShape climg_shape(const ClimgShapes *shapes, const ClimgImage *image);
 
 /* For kernels that stream through rows, and for those that read the source at scattered positions. */
 ClimgShape climg_streaming_shape(const ClimgImage *dst);

@@ -1,6 +1,7 @@
 /* Checks and conversions of the parameters that many operations have. */
 #pragma once
 
+#include "common/border-args.h"
 #include "core/image.h"
 
 /* Lays the fields that the caller's release knew over `params`, which holds the defaults. */
@@ -10,12 +11,6 @@ bool climg_take_params(void *params, const void *given, GError **error);
 bool climg_check_enum(int value, int last, const char *name, GError **error);
 bool climg_check_range(double value, double lowest, double highest, const char *name, GError **error);
 bool climg_check_finite(const double *values, int count, const char *name, GError **error);
-
-/* `border` of kernels/common/border.h */
-typedef struct {
-    float value[4];
-    gint32 rule;
-} ClimgBorderArg;
 
 /* The values are saturated to the image's depth. */
 bool climg_border_arg(ClimgBorderArg *arg, ClimgBorder rule, const double value[4], const ClimgImage *image,

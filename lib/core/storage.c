@@ -1,4 +1,5 @@
 /* The memory behind buffers: made on first use, and recycled by size. */
+#include "core/device.h"
 #include "core/opencl.h"
 #include <string.h>
 
@@ -10,7 +11,7 @@ enum {
 
 static ClimgBuffer *take_spare(ClimgDevice *device, gsize size)
 {
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
+    CLIMG_LOCKED(device);
     /* The oldest is the likeliest to be idle. */
     for (GList *link = device->spare_buffers.tail; link; link = link->prev) {
         ClimgBuffer *spare = link->data;
@@ -22,7 +23,7 @@ static ClimgBuffer *take_spare(ClimgDevice *device, gsize size)
     return NULL;
 }
 
-ClimgBuffer *climg_buffer_new(ClimgDevice *device, gsize size, GError **error)
+static ClimgBuffer *new_buffer(ClimgDevice *device, gsize size, bool recycles, GError **error)
 {
     if (!climg_given(device, error))
         return NULL;
@@ -35,15 +36,31 @@ ClimgBuffer *climg_buffer_new(ClimgDevice *device, gsize size, GError **error)
         return NULL;
     }
 
-    ClimgBuffer *buffer = take_spare(device, size);
+    ClimgBuffer *buffer = recycles ? take_spare(device, size) : NULL;
     if (!buffer) {
         buffer = g_new0(ClimgBuffer, 1);
         buffer->size = size;
-        g_mutex_init(&buffer->host_lock);
+        buffer->outcome = g_atomic_rc_box_new0(ClimgOutcome);
+        g_mutex_init(&buffer->allocation_lock);
     }
     g_atomic_ref_count_init(&buffer->references);
     buffer->device = climg_device_ref(device);
     return buffer;
+}
+
+ClimgBuffer *climg_buffer_new(ClimgDevice *device, gsize size, GError **error)
+{
+    return new_buffer(device, size, true, error);
+}
+
+ClimgBuffer *climg_buffer_new_stand_in(ClimgDevice *device, gsize size, GError **error)
+{
+    return new_buffer(device, size, false, error);
+}
+
+gsize climg_buffer_size(const ClimgBuffer *buffer)
+{
+    return buffer->size;
 }
 
 ClimgBuffer *climg_buffer_ref(ClimgBuffer *buffer)
@@ -55,7 +72,7 @@ ClimgBuffer *climg_buffer_ref(ClimgBuffer *buffer)
 
 static ClimgBuffer *take_excess_spare(ClimgDevice *device)
 {
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
+    CLIMG_LOCKED(device);
     GQueue *spares = &device->spare_buffers;
     guint64 bytes = 0;
     for (GList *link = spares->head; link; link = link->next)
@@ -64,74 +81,95 @@ static ClimgBuffer *take_excess_spare(ClimgDevice *device)
     return spares->length > most ? g_queue_pop_tail(spares) : NULL;
 }
 
-void climg_buffer_unref(ClimgBuffer *buffer)
+static void free_buffer(ClimgBuffer *buffer)
 {
-    if (!buffer || !g_atomic_ref_count_dec(&buffer->references))
-        return;
+    g_atomic_rc_box_release(buffer->outcome);
+    g_mutex_clear(&buffer->allocation_lock);
+    g_free(buffer);
+}
+
+/* It keeps its latest commands, which order its next use after the work that is still queued. */
+static void recycle(ClimgBuffer *buffer)
+{
     while (buffer->maps)
         climg_buffer_unmap(buffer);
     climg_buffer_discard(buffer);
 
-    /* It keeps its events, which order its next use after the work that is still queued. */
     ClimgDevice *device = buffer->device;
-    climg_device_lock(device);
+    g_mutex_lock(&device->lock);
     g_queue_push_head(&device->spare_buffers, buffer);
-    climg_device_unlock(device);
-
+    g_mutex_unlock(&device->lock);
     for (ClimgBuffer *excess; (excess = take_excess_spare(device));)
         climg_buffer_destroy(excess);
+}
+
+void climg_buffer_unref(ClimgBuffer *buffer)
+{
+    if (!buffer || !g_atomic_ref_count_dec(&buffer->references))
+        return;
+    ClimgDevice *device = buffer->device;
+    (buffer->memory || buffer->staging ? recycle : free_buffer)(buffer);
     climg_device_unref(device);
 }
 
 void climg_buffer_destroy(ClimgBuffer *buffer)
 {
-    if (buffer->staging) {
-        /* The driver does not know that transfers are using this block. */
-        ClimgWaitList transfers = {0};
-        climg_buffer_events_locked(buffer, CLIMG_UPLOADS | CLIMG_DOWNLOADS, &transfers);
-        climg_wait(buffer->device, &transfers, NULL);
+    /* Commands do not keep their buffers alive, nor does the driver know that transfers use the pinned block.
+     */
+    ClimgDevice *device = buffer->device;
+    g_mutex_lock(&device->lock);
+    climg_await_submission_locked(device);
+    if (buffer->staging)
+        climg_wait_locked(device, climg_buffer_point_locked(buffer, CLIMG_UPLOADS | CLIMG_DOWNLOADS), NULL);
+    g_mutex_unlock(&device->lock);
 
-        cl_command_queue queue = buffer->device->queues[CLIMG_QUEUE_UPLOAD];
+    if (buffer->staging) {
+        cl_command_queue queue = device->queues[CLIMG_QUEUE_UPLOAD];
         clEnqueueUnmapMemObject(queue, buffer->staging, buffer->host, 0, NULL, NULL);
         clFlush(queue);
         clReleaseMemObject(buffer->staging);
     }
-    climg_buffer_forget_events(buffer);
     g_clear_pointer(&buffer->memory, clReleaseMemObject);
-    g_mutex_clear(&buffer->host_lock);
-    g_free(buffer);
+    free_buffer(buffer);
 }
 
-bool climg_buffer_ensure_memory_locked(ClimgBuffer *buffer, GError **error)
+/* Row padding is never written, and must not show what the memory held for another program. */
+static cl_int enqueue_zeros(const ClimgCommand *command, cl_command_queue queue, const ClimgWaitList *after,
+                            cl_event *done)
 {
+    static const cl_uint4 zeros;
+    const ClimgBuffer *buffer = command->operands[0].buffer;
+    const gsize size = buffer->size + CLIMG_BUFFER_SLACK;
+    return clEnqueueFillBuffer(queue, buffer->memory, &zeros, sizeof zeros, 0, size - size % sizeof zeros,
+                               CLIMG_AFTER(after, done));
+}
+
+bool climg_buffer_ensure_memory(ClimgBuffer *buffer, GError **error)
+{
+    g_autoptr(GMutexLocker) allocating = g_mutex_locker_new(&buffer->allocation_lock);
     if (buffer->memory)
         return true;
 
     ClimgDevice *device = buffer->device;
-    const gsize size = buffer->size + CLIMG_BUFFER_SLACK;
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (device->shares_memory ? CL_MEM_ALLOC_HOST_PTR : 0);
     cl_int status;
-    cl_mem memory = clCreateBuffer(device->context, flags, size, NULL, &status);
+    buffer->memory = clCreateBuffer(device->context, flags, buffer->size + CLIMG_BUFFER_SLACK, NULL, &status);
+    if (!climg_cl_ok(status, "allocate device memory", error))
+        return false;
 
-    /* Row padding is never written, and must not show what the memory held for another program. */
-    static const cl_uint4 zeros;
-    if (status == CL_SUCCESS)
-        status = clEnqueueFillBuffer(device->queues[CLIMG_QUEUE_COMPUTE], memory, &zeros, sizeof zeros, 0,
-                                     size - size % sizeof zeros, 0, NULL, NULL);
-    if (status != CL_SUCCESS) {
-        g_clear_pointer(&memory, clReleaseMemObject);
-        return climg_cl_ok(status, "allocate device memory", error);
-    }
-    buffer->memory = memory;
-    climg_buffer_record_kernel_locked(buffer);
+    ClimgCommand *command = climg_command_new(device, enqueue_zeros, "allocate device memory", 1);
+    command->operands[0] = (ClimgOperand){buffer, CLIMG_ACCESS_WRITE};
+    CLIMG_LOCKED(device);
+    climg_record_locked(command, CLIMG_QUEUE_COMPUTE, (ClimgPoint){0});
     device->counters[CLIMG_COUNTER_ALLOCATIONS]++;
     return true;
 }
 
-/* A mapped CL_MEM_ALLOC_HOST_PTR block is the portable way to get pinned memory. Needs the host lock. */
+/* A mapped CL_MEM_ALLOC_HOST_PTR block is the portable way to get pinned memory. */
 bool climg_buffer_ensure_staging(ClimgBuffer *buffer, GError **error)
 {
     ClimgDevice *device = buffer->device;
+    g_autoptr(GMutexLocker) allocating = g_mutex_locker_new(&buffer->allocation_lock);
     if (buffer->staging || device->shares_memory)
         return true;
 
@@ -146,10 +184,10 @@ bool climg_buffer_ensure_staging(ClimgBuffer *buffer, GError **error)
         return climg_cl_ok(status, "allocate pinned memory", error);
     }
     memset(host, 0, buffer->size);
-
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
     buffer->staging = staging;
     buffer->host = host;
+
+    CLIMG_LOCKED(device);
     device->counters[CLIMG_COUNTER_ALLOCATIONS]++;
     return true;
 }

@@ -38,10 +38,11 @@ static cl_int make_tables(ClimgDevice *device)
             g_queue_push_tail(&device->tables, table);
         }
     }
-    device->counters[CLIMG_COUNTER_ALLOCATIONS] += block != NULL;
     g_clear_pointer(&block, clReleaseMemObject);
     if (status != CL_SUCCESS)
         g_queue_clear_full(&device->tables, climg_table_free);
+    CLIMG_LOCKED(device);
+    device->counters[CLIMG_COUNTER_ALLOCATIONS] += status == CL_SUCCESS;
     return status;
 }
 
@@ -64,7 +65,7 @@ static cl_int refill(ClimgDevice *device, Table *table, const void *bytes, gsize
     return status;
 }
 
-cl_int climg_table_locked(ClimgDevice *device, const void *bytes, gsize size, cl_mem *memory)
+cl_int climg_find_table(ClimgDevice *device, const void *bytes, gsize size, cl_mem *memory)
 {
     g_assert(size <= CLIMG_MAX_TABLE_BYTES);
     cl_int status = device->tables.head ? CL_SUCCESS : make_tables(device);

@@ -11,12 +11,8 @@ struct ClimgTimer {
 static GPrivate running_timer;
 
 /* A queue's profiling is fixed when it is made, so a new one takes over where the old one ends. */
-static bool enable_profiling(ClimgDevice *device, GError **error)
+static cl_int replace_compute_queue(ClimgDevice *device)
 {
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
-    if (device->profiling)
-        return true;
-
     cl_command_queue old = device->queues[CLIMG_QUEUE_COMPUTE];
     cl_event handover = NULL;
     cl_int status;
@@ -31,12 +27,34 @@ static bool enable_profiling(ClimgDevice *device, GError **error)
     g_clear_pointer(&handover, clReleaseEvent);
     if (status != CL_SUCCESS) {
         g_clear_pointer(&queue, clReleaseCommandQueue);
-        return climg_cl_ok(status, "turn on profiling", error);
+        return status;
     }
-    clReleaseCommandQueue(old);
+    g_mutex_lock(&device->lock);
     device->queues[CLIMG_QUEUE_COMPUTE] = queue;
     device->profiling = true;
-    return true;
+    g_mutex_unlock(&device->lock);
+    return clReleaseCommandQueue(old);
+}
+
+/* This thread takes the submitter's part meanwhile. */
+static bool enable_profiling(ClimgDevice *device, GError **error)
+{
+    CLIMG_LOCKED(device);
+    device->queue_claims++;
+    while (!device->profiling && device->is_submitting)
+        g_cond_wait(&device->changed, &device->lock);
+    device->queue_claims--;
+    cl_int status = CL_SUCCESS;
+    if (!device->profiling) {
+        device->is_submitting = true;
+        g_mutex_unlock(&device->lock);
+        status = replace_compute_queue(device);
+        g_mutex_lock(&device->lock);
+        device->is_submitting = false;
+        g_cond_broadcast(&device->changed);
+    }
+    climg_hand_over_locked(device);
+    return climg_cl_ok(status, "turn on profiling", error);
 }
 
 ClimgTimer *climg_timer_new(ClimgDevice *device, GError **error)
@@ -53,6 +71,10 @@ void climg_timer_free(ClimgTimer *timer)
 {
     if (!timer)
         return;
+    /* Commands point to the timer until then. */
+    g_mutex_lock(&timer->device->lock);
+    climg_await_submission_locked(timer->device);
+    g_mutex_unlock(&timer->device->lock);
     for (cl_event event; (event = g_queue_pop_head(&timer->launches));)
         clReleaseEvent(event);
     g_mutex_clear(&timer->lock);
@@ -60,24 +82,29 @@ void climg_timer_free(ClimgTimer *timer)
     g_free(timer);
 }
 
-bool climg_timer_wants_launches(const ClimgDevice *device)
-{
-    const ClimgTimer *timer = g_private_get(&running_timer);
-    return timer && timer->device == device;
-}
-
-void climg_timer_take_launch(cl_event event)
+ClimgTimer *climg_running_timer(const ClimgDevice *device)
 {
     ClimgTimer *timer = g_private_get(&running_timer);
+    return timer && timer->device == device ? timer : NULL;
+}
+
+void climg_timer_take_launch(ClimgTimer *timer, cl_event event)
+{
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&timer->lock);
     g_queue_push_tail(&timer->launches, event);
+}
+
+static bool has_ended(cl_event event)
+{
+    cl_int state = CL_COMPLETE;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
 }
 
 static double add_up_finished(ClimgTimer *timer)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&timer->lock);
-    while (timer->launches.head &&
-           climg_wait_list_state(&(ClimgWaitList){1, {timer->launches.head->data}}) <= CL_COMPLETE) {
+    while (timer->launches.head && has_ended(timer->launches.head->data)) {
         cl_event event = g_queue_pop_head(&timer->launches);
         cl_ulong start, end;
         if (clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ==

@@ -1,57 +1,178 @@
-/* Waiting on the host for the device. */
+/* Waiting on the host for the device. A GPU's driver may spin a core for the whole of a wait, so one waiting
+ * thread polls for all, and the others sleep until it wakes them. */
 #include "core/opencl.h"
+#include <string.h>
 
 enum { /* microseconds */
     LONGEST_SPIN = 100,
-    NAP_FOR_EACH_OTHER = 30,
     LONGEST_NAP = 1000,
 };
 
-cl_int climg_wait_list_state(const ClimgWaitList *list)
+typedef struct {
+    GList link;
+    ClimgPoint point;
+    GCond woken;
+} Sleeper;
+
+static void clear_event(gpointer event)
 {
-    cl_int state = CL_COMPLETE;
-    for (cl_uint i = 0; i < list->count && state == CL_COMPLETE; i++)
-        clGetEventInfo(list->events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    return state;
+    clReleaseEvent(((ClimgEvent *)event)->event);
 }
 
-/* A GPU driver may spin a core for the whole of a wait. Here only a lone waiter spins, and for no longer than
- * a nap would take. Naps grow with the time already waited, so they add little to any wait; and with the
- * other waiters, whose work keeps the device busy and whose calls a poll holds up. */
-static void doze_until_done(ClimgDevice *device, const ClimgWaitList *list)
+void climg_event_unref(gpointer event)
 {
-    const gint64 start = g_get_monotonic_time();
-    g_atomic_int_inc(&device->waiters);
-    while (climg_wait_list_state(list) > CL_COMPLETE) {
-        const gint64 waited = g_get_monotonic_time() - start, others = g_atomic_int_get(&device->waiters) - 1;
-        if (others || waited > LONGEST_SPIN)
-            g_usleep(MIN(waited / 16 + others * NAP_FOR_EACH_OTHER, LONGEST_NAP));
+    g_atomic_rc_box_release_full(event, clear_event);
+}
+
+ClimgEvent *climg_event_after_locked(ClimgDevice *device, ClimgQueue queue, guint64 batch)
+{
+    ClimgEvent *first = NULL;
+    if (batch > device->finished.batch[queue])
+        for (GList *link = device->events[queue].tail;
+             link && ((ClimgEvent *)link->data)->reached.batch[queue] >= batch; link = link->prev)
+            first = link->data;
+    return first ? g_atomic_rc_box_acquire(first) : NULL;
+}
+
+/* True after a failure too, since there is then nothing more to wait for. */
+static bool is_over(const ClimgDevice *device, ClimgPoint point)
+{
+    for (int queue = 0; queue < CLIMG_QUEUES; queue++)
+        if (point.batch[queue] > device->finished.batch[queue])
+            return device->failure;
+    return true;
+}
+
+void climg_wake_sleepers_locked(ClimgDevice *device)
+{
+    for (GList *link = device->sleepers.head; link; link = link->next) {
+        Sleeper *sleeper = link->data;
+        if (is_over(device, sleeper->point))
+            g_cond_signal(&sleeper->woken);
     }
-    g_atomic_int_add(&device->waiters, -1);
 }
 
-bool climg_wait(ClimgDevice *device, const ClimgWaitList *list, GError **error)
+/* Moves the events that are now behind the device to `past`, to be released without the lock. */
+static void note_progress(ClimgDevice *device, ClimgPoint reached, GQueue *past)
 {
-    if (list->count == 0)
-        return true;
-    if (!device->is_cpu)
-        doze_until_done(device, list);
+    climg_point_join(&device->finished, reached);
+    for (int queue = 0; queue < CLIMG_QUEUES; queue++)
+        for (const ClimgEvent *oldest; (oldest = g_queue_peek_head(&device->events[queue])) &&
+                                       oldest->reached.batch[queue] <= device->finished.batch[queue];)
+            g_queue_push_tail_link(past, g_queue_pop_head_link(&device->events[queue]));
+    climg_wake_sleepers_locked(device);
+}
+
+/* Takes over `event`. Whether it is complete, which with `blocks` it is unless the device has failed. */
+static bool look_at(ClimgDevice *device, ClimgEvent *event, bool blocks)
+{
+    g_mutex_unlock(&device->lock);
+    cl_int state = CL_COMPLETE;
+    if (!blocks)
+        clGetEventInfo(event->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    const bool has_ended = state <= CL_COMPLETE;
     /* Needed even then: seeing an event complete does not make its data visible. */
-    const cl_int status = clWaitForEvents(list->count, list->events);
-    if (status == CL_SUCCESS)
-        return true;
-    g_autoptr(ClimgLockedDevice) locked = climg_device_lock(device);
-    return climg_device_check_locked(device, status, "finish the device's work", error);
+    const cl_int status = has_ended ? clWaitForEvents(1, &event->event) : CL_SUCCESS;
+
+    GQueue past = G_QUEUE_INIT;
+    if (has_ended) {
+        CLIMG_LOCKED(device);
+        climg_device_check_locked(device, status, "finish the device's work");
+        if (status == CL_SUCCESS)
+            note_progress(device, event->reached, &past);
+    }
+    g_queue_clear_full(&past, climg_event_unref);
+    climg_event_unref(event);
+    g_mutex_lock(&device->lock);
+    return has_ended && status == CL_SUCCESS;
 }
 
-void climg_wait_list_retain(const ClimgWaitList *list)
+/* Downloads come first, because one that is finished vouches for the kernels and uploads before it. */
+void climg_poll_locked(ClimgDevice *device, ClimgPoint wanted)
 {
-    for (cl_uint i = 0; i < list->count; i++)
-        clRetainEvent(list->events[i]);
+    for (int queue = CLIMG_QUEUES - 1; queue >= 0; queue--)
+        while (device->finished.batch[queue] < wanted.batch[queue] && device->events[queue].head)
+            if (!look_at(device, g_atomic_rc_box_acquire(g_queue_peek_head(&device->events[queue])), false))
+                break;
 }
 
-void climg_wait_list_release(ClimgWaitList *list)
+bool climg_has_reached_locked(ClimgDevice *device, ClimgPoint point)
 {
-    while (list->count)
-        clReleaseEvent(list->events[--list->count]);
+    if (!device->is_polling)
+        climg_poll_locked(device, point);
+    else
+        climg_point_join(&device->awaited, point);
+    /* While an earlier event is under way the answer is no, so a caller that keeps asking adds few events. */
+    if (device->finished.batch[CLIMG_QUEUE_COMPUTE] >= device->marked_batch) {
+        climg_mark_kernels_locked(device, point.batch[CLIMG_QUEUE_COMPUTE]);
+        climg_hand_over_locked(device);
+    }
+    return is_over(device, point);
+}
+
+/* Only a lone waiter spins, and for no longer than a nap would take. Naps grow with the time since the device
+ * last finished something, so they add little to any wait. */
+static void poll_until(ClimgDevice *device, ClimgPoint point)
+{
+    device->is_polling = true;
+    for (gint64 since = g_get_monotonic_time();;) {
+        const ClimgPoint before = device->finished;
+        climg_poll_locked(device, device->awaited);
+        if (is_over(device, point))
+            break;
+        const gint64 now = g_get_monotonic_time();
+        if (memcmp(&before, &device->finished, sizeof before) != 0)
+            since = now;
+        const bool naps = device->sleepers.head || device->is_submitting || now - since > LONGEST_SPIN;
+        g_mutex_unlock(&device->lock);
+        if (naps)
+            g_usleep(CLAMP((now - since) / 16, 1, LONGEST_NAP));
+        g_mutex_lock(&device->lock);
+    }
+    device->is_polling = false;
+}
+
+static void sleep_until_woken(ClimgDevice *device, ClimgPoint point)
+{
+    Sleeper sleeper = {{&sleeper}, point};
+    g_cond_init(&sleeper.woken);
+    g_queue_push_tail_link(&device->sleepers, &sleeper.link);
+    g_cond_wait(&sleeper.woken, &device->lock);
+    g_queue_unlink(&device->sleepers, &sleeper.link);
+    g_cond_clear(&sleeper.woken);
+}
+
+static void take_turns_at_polling(ClimgDevice *device, ClimgPoint point)
+{
+    climg_point_join(&device->awaited, point);
+    climg_hand_over_locked(device);
+    while (!is_over(device, point)) {
+        if (device->is_polling)
+            sleep_until_woken(device, point);
+        else
+            poll_until(device, point);
+    }
+    /* The newest sleeper has the longest to wait, so the polling changes hands seldom. */
+    if (!device->is_polling && device->sleepers.tail)
+        g_cond_signal(&((Sleeper *)device->sleepers.tail->data)->woken);
+}
+
+/* A CPU's driver sleeps, and its cores have better things to do than poll. */
+static void block_in_driver(ClimgDevice *device, ClimgPoint point)
+{
+    climg_await_submission_locked(device);
+    for (int queue = CLIMG_QUEUES - 1; queue >= 0 && !device->failure; queue--) {
+        ClimgEvent *event = climg_event_after_locked(device, queue, point.batch[queue]);
+        if (event)
+            look_at(device, event, true);
+    }
+}
+
+bool climg_wait_locked(ClimgDevice *device, ClimgPoint point, GError **error)
+{
+    if (!is_over(device, point)) {
+        climg_mark_kernels_locked(device, point.batch[CLIMG_QUEUE_COMPUTE]);
+        (device->is_cpu && !device->gpu_shapes ? block_in_driver : take_turns_at_polling)(device, point);
+    }
+    return climg_device_usable_locked(device, error);
 }

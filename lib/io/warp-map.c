@@ -1,5 +1,5 @@
 /* The public face of the map readers. */
-#include "core/params.h"
+#include "frame/mapping.h"
 #include "io/map-files.h"
 #include <climg/warp-map.h>
 #include <math.h>
@@ -114,16 +114,34 @@ static bool convert_to_pixels(const ClimgWarpMap *map, int width, int height, Cl
     return true;
 }
 
+/* The positions in the pixels of a source of that size, which `converted` holds if the map's are not. */
+static const float *in_pixels(const ClimgWarpMap *map, int width, int height, ClimgRaster *converted,
+                              GError **error)
+{
+    if (!climg_given(map, error) ||
+        !climg_check_range(MIN(width, height), 1, CLIMG_MAX_SIDE, "A side of the source", error))
+        return NULL;
+    if (map->coordinates <= CLIMG_COORDINATES_PIXELS)
+        return map->positions.values;
+    return convert_to_pixels(map, width, height, converted, error) ? converted->values : NULL;
+}
+
 bool climg_warp_map_write(const ClimgWarpMap *map, const ClimgImage *dst, int source_width, int source_height,
                           GError **error)
 {
-    g_auto(ClimgRaster) pixels = {0};
-    return climg_given(map, error) && climg_check_type(dst, "map image", CLIMG_DEPTH_32F, 2, error) &&
+    g_auto(ClimgRaster) converted = {0};
+    const float *positions = in_pixels(map, source_width, source_height, &converted, error);
+    return positions && climg_check_type(dst, "map image", CLIMG_DEPTH_32F, 2, error) &&
            climg_check_size(dst, "map image", map->positions.width, map->positions.height, error) &&
-           climg_check_range(MIN(source_width, source_height), 1, CLIMG_MAX_SIDE, "A side of the source",
-                             error) &&
-           (map->coordinates <= CLIMG_COORDINATES_PIXELS ||
-            convert_to_pixels(map, source_width, source_height, &pixels, error)) &&
-           climg_image_write(dst, pixels.values ? pixels.values : map->positions.values,
-                             (gssize)(2 * sizeof(float)) * dst->width, error);
+           climg_image_write(dst, positions, (gssize)(2 * sizeof(float)) * dst->width, error);
+}
+
+ClimgMapping *climg_mapping_new_map(const ClimgWarpMap *map, ClimgDevice *device, int input_width,
+                                    int input_height, GError **error)
+{
+    g_auto(ClimgRaster) converted = {0};
+    const float *positions = in_pixels(map, input_width, input_height, &converted, error);
+    return positions ? climg_mapping_from_positions(map->positions.width, map->positions.height, positions,
+                                                    device, error)
+                     : NULL;
 }

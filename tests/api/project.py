@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLIMG_BUILD", ROOT / "build"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Each library's pkg-config name, and its folder.
-LIBRARIES = {"climg-1.0": "lib", "gstreamer-climg-1.0": "lib/gstreamer"}
+LIBRARIES = {"climg-1.0": "lib", "gstreamer-climg-1.0": "."}
 
 
 def headers(library: str) -> dict[str, str]:

@@ -1,5 +1,4 @@
-#include "elements/elements.h"
-#include <climg/mean-shift.h>
+#include "base/element.h"
 
 enum {
     MODE_FILTER,
@@ -8,8 +7,8 @@ enum {
 
 typedef struct {
     GstClimgSettings shared;
-    int mode, spatial_radius, min_size;
-    double color_radius;
+    ClimgMeanShiftParams params;
+    int mode, min_size;
 } Settings;
 
 static const GstClimgEnum modes = {
@@ -21,34 +20,31 @@ static const GstClimgEnum modes = {
 static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
     GST_CLIMG_ENUM(Settings, mode, "mode", "What to make of the shift", modes, MODE_FILTER),
-    GST_CLIMG_INT(Settings, spatial_radius, "spatial-radius", "The radius of the window, in pixels", 1,
+    GST_CLIMG_INT(Settings, params.spatial_radius, "spatial-radius", "The radius of the window, in pixels", 1,
                   CLIMG_MAX_MEAN_SHIFT_RADIUS, 5),
-    GST_CLIMG_DOUBLE(Settings, color_radius, "color-radius", "How far a colour may be and still count", 0,
-                     G_MAXFLOAT, 20),
+    GST_CLIMG_DOUBLE(Settings, params.color_radius, "color-radius", "How far a colour may be and still count",
+                     0, G_MAXFLOAT, 20),
     GST_CLIMG_INT(Settings, min_size, "min-size", "A segment of fewer pixels joins its likest neighbour", 0,
                   G_MAXINT, 0),
     {0},
 };
 
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    ClimgMeanShiftParams params = CLIMG_MEAN_SHIFT_PARAMS_INIT;
-    params.spatial_radius = s->spatial_radius;
-    params.color_radius = s->color_radius;
-    params.alpha_first = plane->alpha == 0;
     return s->mode == MODE_SEGMENT
-               ? climg_mean_shift_segment(plane->src, plane->dst, s->min_size, &params, error)
-               : climg_mean_shift(plane->src, plane->dst, NULL, &params, error);
+               ? climg_mean_shift_segment_frame(picture->src, picture->dst, s->min_size, &s->params, error)
+               : climg_mean_shift_frame(picture->src, picture->dst, &s->params, error);
 }
 
-const GstClimgElement gst_climg_mean_shift = {
+GST_CLIMG_FILTER(mean_shift) = {
     .name = "clmeanshift",
     .type_name = "GstClMeanShift",
     .title = "OpenCL mean shift",
     .classification = "Filter/Effect/Video",
     .description = "Flattens colours within edges, or splits the picture into regions of one colour",
-    .formats = "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR",
-    .schema = {sizeof(Settings), properties},
-    .process_plane = process_plane,
+    .formats = GST_CLIMG_PADDED_RGB_FORMATS,
+    .schema = {sizeof(Settings), properties,
+               .defaults = &(const Settings){.params = CLIMG_MEAN_SHIFT_PARAMS_INIT}},
+    .process = process,
 };

@@ -1,7 +1,6 @@
-plugin_sources += files(
-  'canny.c',
-  'corners.c',
-  'disparity-color.c',
-  'mean-shift.c',
-  'register.c',
-)
+names = [
+  'canny',
+  'corners',
+  'disparity',
+  'mean-shift',
+]

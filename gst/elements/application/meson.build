@@ -1,5 +1,4 @@
-plugin_sources += files(
-  'program.c',
-  'register.c',
-  'tensor.c',
-)
+names = [
+  'program',
+  'tensor',
+]

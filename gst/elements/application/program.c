@@ -1,7 +1,6 @@
-#include "elements/elements.h"
+#include "base/element.h"
 #include "io/file.h"
 #include "io/numbers.h"
-#include <climg/program.h>
 
 #define MAX_FILE_MIB 1
 
@@ -22,17 +21,17 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_TEXT(Settings, location, "location",
                    "A file that holds the source. Setting it again reads it again"),
     GST_CLIMG_TEXT(Settings, params, "params", "Up to 32 numbers for the program; the rest are 0"),
-    GST_CLIMG_INTERPOLATION,
-    GST_CLIMG_BORDER(CLIMG_BORDER_REPLICATE),
+    GST_CLIMG_INTERPOLATION(Settings, call.interpolation),
+    GST_CLIMG_BORDER(Settings, call.border, CLIMG_BORDER_REPLICATE),
     {0},
 };
 
 static bool take_text(void *result, const char *bytes, gsize size, GError **error)
 {
     if (size > MAX_FILE_MIB << 20)
-        return climg_fail(error, CLIMG_ERROR_LIMIT, "it is above the limit of %d MiB", MAX_FILE_MIB);
+        return gst_climg_fail(error, CLIMG_ERROR_LIMIT, "it is above the limit of %d MiB", MAX_FILE_MIB);
     if (memchr(bytes, 0, size))
-        return climg_invalid(error, "it is binary or UTF-16, not plain text");
+        return gst_climg_invalid(error, "it is binary or UTF-16, not plain text");
     *(char **)result = g_ref_string_new_len(bytes, (gssize)size);
     return true;
 }
@@ -40,8 +39,8 @@ static bool take_text(void *result, const char *bytes, gsize size, GError **erro
 static bool load_program(Settings *s, const Settings *old, GError **error)
 {
     if (!s->source == !s->location)
-        return climg_invalid(error, s->source ? "source and location are both set, so clear one"
-                                              : "There is no program: set source or location");
+        return gst_climg_invalid(error, s->source ? "source and location are both set, so clear one"
+                                                  : "There is no program: set source or location");
     if (s->source) {
         s->program = climg_program_new(s->source, "source");
         return true;
@@ -63,12 +62,9 @@ static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device,
     if (!numbers)
         return false;
     if (numbers->len > CLIMG_MAX_PROGRAM_VALUES)
-        return climg_fail(error, CLIMG_ERROR_LIMIT, "params has %u numbers, but is limited to %d",
-                          numbers->len, CLIMG_MAX_PROGRAM_VALUES);
+        return gst_climg_fail(error, CLIMG_ERROR_LIMIT, "params has %u numbers, but is limited to %d",
+                              numbers->len, CLIMG_MAX_PROGRAM_VALUES);
 
-    s->call = (ClimgProgramParams)CLIMG_PROGRAM_PARAMS_INIT;
-    s->call.interpolation = s->shared.interpolation;
-    s->call.border = s->shared.border;
     s->call.border_color = s->shared.border_color;
     for (guint i = 0; i < numbers->len; i++)
         s->call.values[i] = (float)g_array_index(numbers, double, i);
@@ -82,24 +78,19 @@ static void unload(gpointer settings)
     g_clear_pointer(&s->program, climg_program_free);
 }
 
-static bool process(gpointer settings, const GstClimgPicture *picture, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    const bool queued = climg_run_program(picture->src, picture->dst, s->program, &s->call, error);
-    /* Here a failed build is a bad value like any other, and the last good program may stay. */
-    if (error && g_error_matches(*error, CLIMG_ERROR, CLIMG_ERROR_BUILD))
-        (*error)->code = CLIMG_ERROR_INVALID;
-    return queued;
+    return climg_run_program(picture->src, picture->dst, s->program, &s->call, error);
 }
 
-const GstClimgElement gst_climg_program = {
+GST_CLIMG_FILTER(program) = {
     .name = "clprogram",
     .type_name = "GstClProgram",
     .title = "OpenCL program",
     .classification = "Filter/Effect/Video",
     .description = "Runs your own OpenCL C for each pixel",
-    .formats = "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, RGBA64_LE, GRAY8, GRAY16_LE",
-    .schema = {sizeof(Settings), properties, unload},
+    .schema = {sizeof(Settings), properties, unload, &(const Settings){.call = CLIMG_PROGRAM_PARAMS_INIT}},
     .load = load,
     .process = process,
 };

@@ -1,4 +1,3 @@
-plugin_sources += files(
-  'cvt-color.c',
-  'register.c',
-)
+names = [
+  'convert-color',
+]

@@ -1,6 +1,5 @@
 /* clsobel and cllaplacian. */
-#include "elements/elements.h"
-#include <climg/derivative.h>
+#include "base/element.h"
 
 typedef enum {
     OPERATOR_SOBEL,
@@ -15,8 +14,8 @@ typedef enum {
 
 typedef struct {
     GstClimgSettings shared;
+    ClimgDerivativeParams params;
     int stencil, x_order, y_order, aperture, result;
-    double scale, delta;
 } Settings;
 
 static const GstClimgEnum operators = {
@@ -32,11 +31,13 @@ static const GEnumValue results[] = {
 static const GstClimgEnum sobel_results = {"GstClimgSobelResult", results};
 static const GstClimgEnum laplacian_results = {"GstClimgLaplacianResult", &results[RESULT_ABSOLUTE]};
 
-#define DERIVATIVE_PROPERTIES(initial_aperture)                                                              \
-    GST_CLIMG_INT(Settings, aperture, "aperture-size", "1, 3, 5 or 7", 1, 7, initial_aperture),              \
-        GST_CLIMG_DOUBLE(Settings, scale, "scale", "Multiplies the derivative", -G_MAXFLOAT, G_MAXFLOAT, 1), \
-        GST_CLIMG_DOUBLE(Settings, delta, "delta", "Levels added after scale", -G_MAXFLOAT, G_MAXFLOAT, 0),  \
-        GST_CLIMG_BORDER(CLIMG_BORDER_REFLECT_101)
+#define DERIVATIVE_PROPERTIES(initial_aperture)                                                     \
+    GST_CLIMG_INT(Settings, aperture, "aperture-size", "1, 3, 5 or 7", 1, 7, initial_aperture),     \
+        GST_CLIMG_DOUBLE(Settings, params.scale, "scale", "Multiplies the derivative", -G_MAXFLOAT, \
+                         G_MAXFLOAT, 1),                                                            \
+        GST_CLIMG_DOUBLE(Settings, params.delta, "delta", "Levels added after scale", -G_MAXFLOAT,  \
+                         G_MAXFLOAT, 0),                                                            \
+        GST_CLIMG_BORDER(Settings, params.border, CLIMG_BORDER_REFLECT_101)
 
 static const GstClimgProperty sobel_properties[] = {
     GST_CLIMG_DEVICE,
@@ -56,57 +57,57 @@ static const GstClimgProperty laplacian_properties[] = {
     {0},
 };
 
-static ClimgDerivativeParams params_for(const Settings *s, const GstClimgPlane *plane)
+static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error)
 {
-    ClimgDerivativeParams params = CLIMG_DERIVATIVE_PARAMS_INIT;
-    params.scale = s->scale;
-    params.delta = s->delta;
-    params.absolute = s->result == RESULT_ABSOLUTE;
-    params.border = s->shared.border;
-    memcpy(params.border_value, plane->border_value, sizeof params.border_value);
-    params.kept_channels = gst_climg_alpha_bit(plane);
-    return params;
+    Settings *s = settings;
+    s->params.absolute = s->result == RESULT_ABSOLUTE;
+    return s->stencil != OPERATOR_SCHARR || s->aperture == 3 ||
+           gst_climg_invalid(error, "aperture-size must be 3 with operator=scharr, not %d", s->aperture);
 }
 
-static bool process_sobel(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process_sobel(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    if (s->stencil == OPERATOR_SCHARR && s->aperture != 3)
-        return climg_invalid(error, "aperture-size must be 3 with operator=scharr, not %d", s->aperture);
-    const ClimgDerivativeParams params = params_for(s, plane);
     const int aperture = s->stencil == OPERATOR_SCHARR ? CLIMG_APERTURE_SCHARR : s->aperture;
-    return s->result == RESULT_MAGNITUDE
-               ? climg_gradient_magnitude(plane->src, plane->dst, aperture, &params, error)
-               : climg_sobel(plane->src, plane->dst, s->x_order, s->y_order, aperture, &params, error);
+    if (s->result == RESULT_MAGNITUDE)
+        return climg_gradient_magnitude_frame(picture->src, picture->dst, aperture, s->shared.border_color,
+                                              &s->params, error);
+    return climg_sobel_frame(picture->src, picture->dst, s->x_order, s->y_order, aperture,
+                             s->shared.border_color, &s->params, error);
 }
 
-static bool process_laplacian(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process_laplacian(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    const ClimgDerivativeParams params = params_for(s, plane);
-    return climg_laplacian(plane->src, plane->dst, s->aperture, &params, error);
+    return climg_laplacian_frame(picture->src, picture->dst, s->aperture, s->shared.border_color, &s->params,
+                                 error);
 }
 
-const GstClimgElement gst_climg_sobel = {
+static const GstClimgElement sobel = {
     .name = "clsobel",
     .type_name = "GstClSobel",
     .title = "OpenCL Sobel",
     .classification = "Filter/Effect/Video",
     .description = "Draws edges with Sobel's or Scharr's derivatives",
-    .formats = GST_CLIMG_PLANE_FORMATS,
-    .chroma = GST_CLIMG_CHROMA_NEUTRAL,
-    .schema = {sizeof(Settings), sobel_properties},
-    .process_plane = process_sobel,
+    .schema = {sizeof(Settings), sobel_properties,
+               .defaults = &(const Settings){.params = CLIMG_DERIVATIVE_PARAMS_INIT}},
+    .load = load,
+    .process = process_sobel,
 };
 
-const GstClimgElement gst_climg_laplacian = {
+static const GstClimgElement laplacian = {
     .name = "cllaplacian",
     .type_name = "GstClLaplacian",
     .title = "OpenCL Laplacian",
     .classification = "Filter/Effect/Video",
     .description = "Draws edges with the sum of the second derivatives",
-    .formats = GST_CLIMG_PLANE_FORMATS,
-    .chroma = GST_CLIMG_CHROMA_NEUTRAL,
-    .schema = {sizeof(Settings), laplacian_properties},
-    .process_plane = process_laplacian,
+    .schema = {sizeof(Settings), laplacian_properties,
+               .defaults = &(const Settings){.params = CLIMG_DERIVATIVE_PARAMS_INIT}},
+    .load = load,
+    .process = process_laplacian,
 };
+
+GST_CLIMG_REGISTER(derivative)
+{
+    return gst_climg_filter_register(plugin, &sobel) && gst_climg_filter_register(plugin, &laplacian);
+}

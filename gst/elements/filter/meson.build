@@ -1,10 +1,13 @@
+names = [
+  'blur',
+  'derivative',
+  'filter-2d',
+  'morphology',
+  'redact',
+]
 plugin_sources += files(
-  'blur.c',
-  'derivative.c',
-  'filter-2d.c',
-  'morphology.c',
   'redact-detections.c',
-  'redact.c',
-  'register.c',
+  'redact-hold.c',
+  'redact-shapes.c',
+  'redact-stencil.c',
 )
-plugin_sources += redaction_sources

@@ -1,9 +1,9 @@
-#include "elements/elements.h"
-#include <climg/morphology.h>
+#include "base/element.h"
 
 typedef struct {
     GstClimgSettings shared;
-    int operation, shape, kernel_width, kernel_height, iterations;
+    ClimgMorphologyParams params;
+    int operation;
 } Settings;
 
 static const GstClimgEnum operations = {
@@ -26,37 +26,31 @@ static const GstClimgEnum shapes = {
 static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
     GST_CLIMG_ENUM(Settings, operation, "operation", "What to do", operations, CLIMG_MORPHOLOGY_ERODE),
-    GST_CLIMG_ENUM(Settings, shape, "shape", "The structuring element", shapes, CLIMG_MORPHOLOGY_SHAPE_RECT),
-    GST_CLIMG_INT(Settings, kernel_width, "kernel-width",
+    GST_CLIMG_ENUM(Settings, params.shape, "shape", "The structuring element", shapes,
+                   CLIMG_MORPHOLOGY_SHAPE_RECT),
+    GST_CLIMG_INT(Settings, params.kernel_width, "kernel-width",
                   "Width in pixels; up to 255 for a cross or an ellipse", 1, CLIMG_MAX_MORPHOLOGY_RECT_SIZE,
                   3),
-    GST_CLIMG_INT(Settings, kernel_height, "kernel-height", "Height in pixels (0: as the width)", 0,
+    GST_CLIMG_INT(Settings, params.kernel_height, "kernel-height", "Height in pixels (0: as the width)", 0,
                   CLIMG_MAX_MORPHOLOGY_RECT_SIZE, 0),
-    GST_CLIMG_INT(Settings, iterations, "iterations", "How often each erosion and dilation is applied", 0,
-                  CLIMG_MAX_MORPHOLOGY_ITERATIONS, 1),
+    GST_CLIMG_INT(Settings, params.iterations, "iterations", "How often each erosion and dilation is applied",
+                  0, CLIMG_MAX_MORPHOLOGY_ITERATIONS, 1),
     {0},
 };
 
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    ClimgMorphologyParams params = CLIMG_MORPHOLOGY_PARAMS_INIT;
-    params.shape = s->shape;
-    params.kernel_width = s->kernel_width;
-    params.kernel_height = s->kernel_height;
-    params.iterations = s->iterations;
-    params.subsampled_x = plane->grid.step[0] > 1;
-    params.subsampled_y = plane->grid.step[1] > 1;
-    return climg_morphology(plane->src, plane->dst, s->operation, NULL, &params, error);
+    return climg_morphology_frame(picture->src, picture->dst, s->operation, &s->params, error);
 }
 
-const GstClimgElement gst_climg_morphology = {
+GST_CLIMG_FILTER(morphology) = {
     .name = "clmorphology",
     .type_name = "GstClMorphology",
     .title = "OpenCL morphology",
     .classification = "Filter/Effect/Video",
     .description = "Erodes, dilates, opens and closes video",
-    .formats = GST_CLIMG_PLANE_FORMATS,
-    .schema = {sizeof(Settings), properties},
-    .process_plane = process_plane,
+    .schema = {sizeof(Settings), properties,
+               .defaults = &(const Settings){.params = CLIMG_MORPHOLOGY_PARAMS_INIT}},
+    .process = process,
 };

@@ -1,8 +1,8 @@
-#include "redact-detections.h"
-#include "messages.h"
-#include "ops/filter/redact-hold.h"
-#include "ops/filter/redact-stencil.h"
-#include "regions.h"
+#include "elements/filter/redact-detections.h"
+#include "base/messages.h"
+#include "base/regions.h"
+#include "elements/filter/redact-hold.h"
+#include "elements/filter/redact-stencil.h"
 #include <string.h>
 
 static GstClockTime frame_duration(GstBuffer *frame, const GstVideoInfo *info)
@@ -33,16 +33,16 @@ bool gst_climg_detections_update(GstClimgDetections *self, GstBuffer *frame, con
     if (!regions)
         return false;
     const double width = info->width, height = info->height;
-    g_autoptr(GArray) seen = g_array_sized_new(FALSE, FALSE, sizeof(ClimgHeldRegion), regions->len);
+    g_autoptr(GArray) seen = g_array_sized_new(FALSE, FALSE, sizeof(GstClimgHeldRegion), regions->len);
     for (guint i = 0; i < regions->len; i++) {
         const GstClimgRegion *r = &g_array_index(regions, GstClimgRegion, i);
-        const ClimgHeldRegion region = {
+        const GstClimgHeldRegion region = {
             {r->box.x / width, r->box.y / height, r->box.width / width, r->box.height / height}, r->type};
         g_array_append_val(seen, region);
     }
     if (!self->held)
-        self->held = g_array_new(FALSE, FALSE, sizeof(ClimgHeldRegion));
-    climg_hold_regions(self->held, seen, time_since_last_frame(self, frame, info), hold);
+        self->held = g_array_new(FALSE, FALSE, sizeof(GstClimgHeldRegion));
+    gst_climg_hold_regions(self->held, seen, time_since_last_frame(self, frame, info), hold);
     return true;
 }
 
@@ -78,17 +78,17 @@ void gst_climg_detections_choose(GstClimgDetections *self, GstElement *element, 
     }
     g_autofree char *list_words = words_of(types);
     for (guint i = 0; i < self->held->len; i++) {
-        const ClimgHeldRegion *held = &g_array_index(self->held, ClimgHeldRegion, i);
+        const GstClimgHeldRegion *held = &g_array_index(self->held, GstClimgHeldRegion, i);
         if (!lists_type(list_words, held->type))
             continue;
         const double box[4] = {held->box[0] * info->width, held->box[1] * info->height,
                                held->box[2] * info->width, held->box[3] * info->height};
-        const ClimgRegion region = climg_region_around(box, margin);
+        const ClimgRegion region = gst_climg_region_around(box, margin);
         g_array_append_val(chosen, region);
         self->has_matched_or_warned = true;
     }
     if (self->held->len > 0 && !self->has_matched_or_warned) {
-        const GQuark type = g_array_index(self->held, ClimgHeldRegion, 0).type;
+        const GQuark type = g_array_index(self->held, GstClimgHeldRegion, 0).type;
         gst_climg_warn(element, "roi-type \"%s\" has matched no region yet. One of type \"%s\" stays in view",
                        types, type ? g_quark_to_string(type) : "");
         self->has_matched_or_warned = true;

@@ -6,7 +6,7 @@
 
 /* Starts as zeros. */
 typedef struct {
-    GArray *held; /* of ClimgHeldRegion: the current frame's regions, and those held from earlier ones */
+    GArray *held; /* of GstClimgHeldRegion: the current frame's regions, and those held from earlier ones */
     GstClockTime last_time;
     bool has_last_time; /* clear it where the stream's time may jump */
 

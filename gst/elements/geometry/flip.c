@@ -1,6 +1,4 @@
-#include "elements/geometry/sampling.h"
-#include "filter.h"
-#include "math/placement.h"
+#include "base/filter.h"
 
 typedef struct {
     GstClimgSettings shared;
@@ -17,7 +15,7 @@ static const GstClimgProperty properties[] = {
                    "The flip or turn; auto follows the image-orientation tag", directions,
                    GST_VIDEO_ORIENTATION_IDENTITY),
     GST_CLIMG_ENUM(
-        GstClimgSettings, interpolation, "interpolation",
+        GstClimgSettings, sampling.interpolation, "interpolation",
         "For subsampled chroma that lands between its sites; nearest flips each plane as it is, without loss",
         gst_climg_interpolations, CLIMG_INTERPOLATION_LINEAR),
     GST_CLIMG_ENUM(Settings, tagged, "tagged direction", NULL, directions, GST_VIDEO_ORIENTATION_IDENTITY),
@@ -43,7 +41,7 @@ static ClimgFlip flip_of(const Settings *s)
 static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error)
 {
     return ((Settings *)settings)->direction <= GST_VIDEO_ORIENTATION_AUTO ||
-           climg_invalid(error, "video-direction cannot be custom; clwarpaffine turns by any angle");
+           gst_climg_invalid(error, "video-direction cannot be custom; clwarpaffine turns by any angle");
 }
 
 static GstClimgAxes axes(gconstpointer settings)
@@ -61,37 +59,32 @@ static bool is_identity(gconstpointer settings, const GstClimgStream *stream)
     return flip_of(settings) == CLIMG_FLIP_NONE;
 }
 
-static ClimgMatrix to_output(gconstpointer settings, const GstClimgStream *stream)
-{
-    return climg_matrix_flip(flip_of(settings), stream->out.info.width, stream->out.info.height);
-}
-
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static ClimgMapping *map(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    const ClimgMatrix picture = to_output(s, plane->stream);
-    const ClimgMatrix sited = gst_climg_matrix_on_grid(picture, plane->grid);
-    const ClimgMatrix plain = climg_matrix_flip(flip_of(s), plane->dst->width, plane->dst->height);
-    const bool keeps_grid = axes(s) == GST_CLIMG_AXES_KEPT || plane->grid.step[0] == plane->grid.step[1];
-    const bool lands_on_sites = sited.m[0][2] == plain.m[0][2] && sited.m[1][2] == plain.m[1][2];
-    if (keeps_grid && (lands_on_sites || s->shared.interpolation == CLIMG_INTERPOLATION_NEAREST))
-        return climg_flip(plane->src, plane->dst, flip_of(s), error);
+    const GstVideoInfo *out = &picture->stream->out.info;
+    const bool turns = flip_of(s) & CLIMG_FLIP_TRANSPOSE, across = flip_of(s) & CLIMG_FLIP_HORIZONTAL,
+               down = flip_of(s) & CLIMG_FLIP_VERTICAL;
+    double matrix[9] = {[2] = across ? out->width - 1 : 0, [5] = down ? out->height - 1 : 0, [8] = 1};
+    matrix[turns ? 1 : 0] = across ? -1 : 1;
+    matrix[turns ? 3 : 4] = down ? -1 : 1;
+    return climg_mapping_new_matrix(out->width, out->height, matrix, CLIMG_MAPS_INPUT_TO_OUTPUT,
+                                    CLIMG_HORIZON_CLIP_NEGATIVE, error);
+}
 
-    ClimgWarpParams params = gst_climg_warp_params(&s->shared, plane);
-    params.border = CLIMG_BORDER_REPLICATE;
-    return gst_climg_warp_plane(plane, picture, &params, error);
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
+{
+    const Settings *s = settings;
+    return climg_flip_frame(picture->src, picture->dst, flip_of(s), s->shared.sampling.interpolation, error);
 }
 
 /* Returns whether the element is following tags. */
 static bool store_tag(GstClimgFilter *self, GstVideoOrientationMethod direction)
 {
-    GST_OBJECT_LOCK(self);
-    Settings *s = (Settings *)self->draft.wanted;
-    const bool follows = s->direction == GST_VIDEO_ORIENTATION_AUTO;
-    self->draft.edited |= s->tagged != (int)direction;
+    Settings *s = gst_climg_values_begin_edit(&self->values);
+    const bool follows = s->direction == GST_VIDEO_ORIENTATION_AUTO, is_new = s->tagged != (int)direction;
     s->tagged = (int)direction;
-    GST_OBJECT_UNLOCK(self);
-    gst_climg_draft_commit(&self->draft);
+    gst_climg_values_end_edit(&self->values, is_new);
     return follows;
 }
 
@@ -115,7 +108,7 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
         store_tag((GstClimgFilter *)base, GST_VIDEO_ORIENTATION_IDENTITY);
     else if (GST_EVENT_TYPE(event) == GST_EVENT_TAG)
         event = follow_tags((GstClimgFilter *)base, event);
-    return GST_BASE_TRANSFORM_CLASS(g_type_class_peek(gst_climg_filter_get_type()))->sink_event(base, event);
+    return GST_CLIMG_FILTER_CLASS->sink_event(base, event);
 }
 
 static void class_init(GstBaseTransformClass *klass)
@@ -123,27 +116,27 @@ static void class_init(GstBaseTransformClass *klass)
     klass->sink_event = sink_event;
 }
 
-static GType video_direction(void)
+static void add_video_direction(GType type)
 {
     g_type_ensure(GST_TYPE_VIDEO_ORIENTATION_METHOD);
-    return GST_TYPE_VIDEO_DIRECTION;
+    g_type_add_interface_static(type, GST_TYPE_VIDEO_DIRECTION, &(GInterfaceInfo){0});
 }
 
-const GstClimgElement gst_climg_flip = {
+GST_CLIMG_FILTER(flip) = {
     .name = "clflip",
     .type_name = "GstClFlip",
     .title = "OpenCL flip",
     .classification = "Filter/Effect/Video",
     .description = "Flips video, or turns it by quarters",
-    .formats = GST_CLIMG_PLANE_FORMATS,
     .geometry = GST_CLIMG_SIZE_FROM_HOOK,
+    .keeps_views = true,
     .schema = {sizeof(Settings), properties},
     .load = load,
     .axes = axes,
     .output_side = output_side,
-    .to_output = to_output,
+    .map = map,
     .is_identity = is_identity,
-    .process_plane = process_plane,
-    .marker_interface = video_direction,
+    .process = process,
+    .type_init = add_video_direction,
     .class_init = class_init,
 };

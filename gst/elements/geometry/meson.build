@@ -1,11 +1,11 @@
-plugin_sources += files(
-  'border.c',
-  'flip.c',
-  'pyr-down.c',
-  'pyr-up.c',
-  'register.c',
-  'remap.c',
-  'resize.c',
-  'warp-affine.c',
-  'warp-perspective.c',
-)
+names = [
+  'border',
+  'crop',
+  'flip',
+  'pyr-down',
+  'pyr-up',
+  'remap',
+  'resize',
+  'warp-affine',
+  'warp-perspective',
+]

@@ -1,4 +1,4 @@
-#include "elements/elements.h"
+#include "base/element.h"
 
 /* Enough to bring the largest side down to 1. */
 #define MOST_LEVELS 16
@@ -24,41 +24,30 @@ static bool is_identity(gconstpointer settings, const GstClimgStream *stream)
     return ((const Settings *)settings)->levels == 0;
 }
 
-static ClimgMatrix to_output(gconstpointer settings, const GstClimgStream *stream)
+static ClimgMapping *map(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
-    const double scale = ldexp(1, -((const Settings *)settings)->levels), shift = (scale - 1) / 2;
-    return climg_matrix_scaling(scale, shift, scale, shift);
+    const Settings *s = settings;
+    const double scale = ldexp(1, -s->levels), shift = (scale - 1) / 2;
+    return gst_climg_map_scaling(picture, (double[]){scale, scale}, (double[]){shift, shift}, error);
 }
 
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
-    g_auto(ClimgImage) scratch = {0};
-    const ClimgImage *src = plane->src;
-    for (int level = 1; level < ((const Settings *)settings)->levels; level++) {
-        ClimgImage half = {0};
-        const bool ok = climg_image_alloc(&half, plane->device, (src->width + 1) / 2, (src->height + 1) / 2,
-                                          src->depth, src->channels, error) &&
-                        climg_pyr_down(src, &half, error);
-        climg_image_clear(&scratch);
-        scratch = half;
-        src = &scratch;
-        if (!ok)
-            return false;
-    }
-    return climg_pyr_down(src, plane->dst, error);
+    const Settings *s = settings;
+    return climg_pyr_down_frame(picture->src, picture->dst, s->levels, error);
 }
 
-const GstClimgElement gst_climg_pyr_down = {
+GST_CLIMG_FILTER(pyr_down) = {
     .name = "clpyrdown",
     .type_name = "GstClPyrDown",
     .title = "OpenCL pyramid down",
     .classification = "Filter/Effect/Video",
     .description = "Smooths video and halves its size",
-    .formats = GST_CLIMG_PLANE_FORMATS,
     .geometry = GST_CLIMG_SIZE_FROM_HOOK,
+    .keeps_views = true,
     .schema = {sizeof(Settings), properties},
     .output_side = output_side,
-    .to_output = to_output,
+    .map = map,
     .is_identity = is_identity,
-    .process_plane = process_plane,
+    .process = process,
 };

@@ -1,4 +1,4 @@
-#include "elements/elements.h"
+#include "base/element.h"
 
 /* One more would take a single pixel past the limit. */
 #define MOST_LEVELS 15
@@ -24,39 +24,30 @@ static bool is_identity(gconstpointer settings, const GstClimgStream *stream)
     return ((const Settings *)settings)->levels == 0;
 }
 
-static ClimgMatrix to_output(gconstpointer settings, const GstClimgStream *stream)
+static ClimgMapping *map(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
-    const double scale = ldexp(1, ((const Settings *)settings)->levels), shift = (scale - 1) / 2;
-    return climg_matrix_scaling(scale, shift, scale, shift);
+    const Settings *s = settings;
+    const double scale = ldexp(1, s->levels), shift = (scale - 1) / 2;
+    return gst_climg_map_scaling(picture, (double[]){scale, scale}, (double[]){shift, shift}, error);
 }
 
-/* Sizes come from `dst`, because the chroma of an odd side less than doubles. */
-static bool double_into(const GstClimgPlane *plane, const ClimgImage *dst, int levels, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
-    if (levels == 1)
-        return climg_pyr_up(plane->src, dst, error);
-    g_auto(ClimgImage) half = {0};
-    return climg_image_alloc(&half, plane->device, dst->width / 2, dst->height / 2, dst->depth, dst->channels,
-                             error) &&
-           double_into(plane, &half, levels - 1, error) && climg_pyr_up(&half, dst, error);
+    const Settings *s = settings;
+    return climg_pyr_up_frame(picture->src, picture->dst, s->levels, error);
 }
 
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
-{
-    return double_into(plane, plane->dst, ((const Settings *)settings)->levels, error);
-}
-
-const GstClimgElement gst_climg_pyr_up = {
+GST_CLIMG_FILTER(pyr_up) = {
     .name = "clpyrup",
     .type_name = "GstClPyrUp",
     .title = "OpenCL pyramid up",
     .classification = "Filter/Effect/Video",
     .description = "Doubles the size of video and smooths it",
-    .formats = GST_CLIMG_PLANE_FORMATS,
     .geometry = GST_CLIMG_SIZE_FROM_HOOK,
+    .keeps_views = true,
     .schema = {sizeof(Settings), properties},
     .output_side = output_side,
-    .to_output = to_output,
+    .map = map,
     .is_identity = is_identity,
-    .process_plane = process_plane,
+    .process = process,
 };

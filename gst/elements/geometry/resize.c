@@ -1,28 +1,38 @@
-#include "elements/geometry/sampling.h"
-#include "math/letterbox.h"
+#include "base/element.h"
 
 typedef struct {
     GstClimgSettings shared;
-    int add_borders;
+    ClimgInterpolation interpolation;
+    bool add_borders;
+    double before[2], after[2]; /* what is cropped, across and down */
 } Settings;
 
 static const GstClimgEnum interpolations = {
     "GstClimgResizeInterpolation",
-    (const GEnumValue[]){{CLIMG_INTERPOLATION_NEAREST, "Nearest pixel", "nearest"},
+    (const GEnumValue[]){{CLIMG_INTERPOLATION_AUTO, GST_CLIMG_AUTO_BLURB, "auto"},
+                         {CLIMG_INTERPOLATION_NEAREST, "Nearest pixel", "nearest"},
                          {CLIMG_INTERPOLATION_LINEAR, "Bilinear", "linear"},
                          {CLIMG_INTERPOLATION_CUBIC, "Bicubic", "cubic"},
                          {CLIMG_INTERPOLATION_AREA, "The mean of what a pixel covers", "area"},
                          {CLIMG_INTERPOLATION_LANCZOS, "Lanczos, with four lobes", "lanczos"},
                          {0}}};
 
+#define CROP(field, side)                           \
+    GST_CLIMG_DOUBLE(Settings, field, "crop-" side, \
+                     "Pixels of the input to leave out at the " side ", whole or not", 0, CLIMG_MAX_SIDE, 0)
+
 static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
-    GST_CLIMG_ENUM(GstClimgSettings, interpolation, "interpolation",
-                   "How to sample; area and lanczos shrink without aliasing", interpolations,
-                   CLIMG_INTERPOLATION_LINEAR),
+    GST_CLIMG_ENUM(Settings, interpolation, "interpolation",
+                   "How to sample; auto, area and lanczos shrink without aliasing", interpolations,
+                   CLIMG_INTERPOLATION_AUTO),
     GST_CLIMG_SWITCH(Settings, add_borders, "add-borders",
                      "Keep the shape with square pixels and bars of border-color"),
     GST_CLIMG_BORDER_COLOR,
+    CROP(before[0], "left"),
+    CROP(after[0], "right"),
+    CROP(before[1], "top"),
+    CROP(after[1], "bottom"),
     {0},
 };
 
@@ -31,91 +41,74 @@ static GstClimgAxes axes(gconstpointer settings)
     return ((const Settings *)settings)->add_borders ? GST_CLIMG_AXES_BOXED : GST_CLIMG_AXES_STRETCHED;
 }
 
-/* The part of the output that shows the picture. */
-static ClimgBox picture_box(const Settings *s, const GstClimgStream *stream)
+/* Of the part of the input that is shown. */
+static double window_side(const Settings *s, const GstClimgStream *stream, int axis)
 {
-    const GstVideoInfo *in = &stream->in.info, *out = &stream->out.info;
-    if (!s->add_borders)
-        return (ClimgBox){0, 0, out->width, out->height};
-    const double shape = (double)in->width * in->par_n / ((double)in->height * in->par_d);
-    return climg_letterbox(shape * out->par_d / out->par_n, out->width, out->height);
+    return (axis ? stream->in.info.height : stream->in.info.width) - s->before[axis] - s->after[axis];
 }
 
-static ClimgMatrix to_output(gconstpointer settings, const GstClimgStream *stream)
+/* The part of the output that shows it. */
+static ClimgRegion picture_box(const Settings *s, const GstClimgStream *stream)
 {
-    const ClimgBox box = picture_box(settings, stream);
-    const double across = (double)box.width / stream->in.info.width,
-                 down = (double)box.height / stream->in.info.height;
-    return climg_matrix_scaling(across, box.x + (across - 1) / 2, down, box.y + (down - 1) / 2);
+    const GstVideoInfo *out = &stream->out.info;
+    if (!s->add_borders)
+        return (ClimgRegion){0, 0, out->width, out->height};
+    const double shape =
+        window_side(s, stream, 0) * gst_climg_pixel_aspect(&stream->in) / window_side(s, stream, 1);
+    return climg_letterbox(shape / gst_climg_pixel_aspect(&stream->out), out->width, out->height);
+}
+
+static ClimgMapping *map(gpointer settings, const GstClimgPicture *picture, GError **error)
+{
+    const Settings *s = settings;
+    const ClimgRegion box = picture_box(s, picture->stream);
+    double scale[2], shift[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const double side = window_side(s, picture->stream, axis);
+        if (side < 1) {
+            g_set_error(error, CLIMG_ERROR, CLIMG_ERROR_INVALID, "%s leave less than a pixel of the input",
+                        axis ? "crop-top and crop-bottom" : "crop-left and crop-right");
+            return NULL;
+        }
+        scale[axis] = (axis ? box.height : box.width) / side;
+        shift[axis] = (axis ? box.y : box.x) - 0.5 + (0.5 - s->before[axis]) * scale[axis];
+    }
+    return gst_climg_map_scaling(picture, scale, shift, error);
 }
 
 static bool is_identity(gconstpointer settings, const GstClimgStream *stream)
 {
-    const ClimgBox box = picture_box(settings, stream);
-    return gst_climg_video_is_alike(&stream->in, &stream->out) && box.width == stream->in.info.width &&
-           box.height == stream->in.info.height;
+    const ClimgRegion box = picture_box(settings, stream);
+    const GstVideoInfo *in = &stream->in.info;
+    return gst_climg_video_is_alike(&stream->in, &stream->out) && box.width == in->width &&
+           box.height == in->height && window_side(settings, stream, 0) == in->width &&
+           window_side(settings, stream, 1) == in->height;
 }
 
-/* Every sample that colours a pixel of the box. */
-static ClimgBox box_on_grid(ClimgBox box, ClimgGrid grid)
-{
-    const int x = box.x / grid.step[0], y = box.y / grid.step[1];
-    return (ClimgBox){x, y, (box.x + box.width - 1) / grid.step[0] + 1 - x,
-                      (box.y + box.height - 1) / grid.step[1] + 1 - y};
-}
-
-static ClimgImage part_of(const ClimgImage *image, ClimgBox box)
-{
-    ClimgImage part = *image;
-    part.offset += (gssize)box.y * image->stride +
-                   (gssize)box.x * image->channels * (image->depth == CLIMG_DEPTH_8U ? 1 : 2);
-    part.width = box.width;
-    part.height = box.height;
-    return part;
-}
-
-static bool paint_bars(const GstClimgPlane *plane, ClimgBox box, GError **error)
-{
-    const int width = plane->dst->width, right = box.x + box.width, bottom = box.y + box.height;
-    const ClimgBox bars[] = {{0, 0, width, box.y},
-                             {0, bottom, width, plane->dst->height - bottom},
-                             {0, box.y, box.x, box.height},
-                             {right, box.y, width - right, box.height}};
-    for (gsize i = 0; i < G_N_ELEMENTS(bars); i++) {
-        const ClimgImage bar = part_of(plane->dst, bars[i]);
-        if (bar.width > 0 && bar.height > 0 && !climg_set(&bar, plane->border_value, error))
-            return false;
-    }
-    return true;
-}
-
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    const ClimgBox box = box_on_grid(picture_box(s, plane->stream), plane->grid);
-    const ClimgImage picture = part_of(plane->dst, box);
-    const ClimgMatrix moved = gst_climg_matrix_on_grid(to_output(s, plane->stream), plane->grid);
-
-    ClimgResizeParams params = CLIMG_RESIZE_PARAMS_INIT;
-    params.interpolation = s->shared.interpolation;
-    params.source_x = (box.x - 0.5 - moved.m[0][2]) / moved.m[0][0] + 0.5;
-    params.source_y = (box.y - 0.5 - moved.m[1][2]) / moved.m[1][1] + 0.5;
-    params.source_width = box.width / moved.m[0][0];
-    params.source_height = box.height / moved.m[1][1];
-    return climg_resize(plane->src, &picture, &params, error) && paint_bars(plane, box, error);
+    const ClimgRegion box = picture_box(s, picture->stream);
+    const ClimgResizeParams params = {sizeof params,
+                                      s->interpolation,
+                                      s->before[0],
+                                      s->before[1],
+                                      window_side(s, picture->stream, 0),
+                                      window_side(s, picture->stream, 1)};
+    return climg_resize_frame(picture->src, picture->dst, &box, s->shared.border_color, &params, error);
 }
 
-const GstClimgElement gst_climg_resize = {
+GST_CLIMG_FILTER(resize) = {
     .name = "clresize",
     .type_name = "GstClResize",
     .title = "OpenCL resize",
     .classification = "Filter/Converter/Video/Scaler",
     .description = "Scales video to the size that downstream asks for",
-    .formats = GST_CLIMG_PLANE_FORMATS,
     .geometry = GST_CLIMG_SIZE_FROM_CAPS,
+    .keeps_views = true,
     .schema = {sizeof(Settings), properties},
     .axes = axes,
-    .to_output = to_output,
+    .map = map,
     .is_identity = is_identity,
-    .process_plane = process_plane,
+    .process = process,
 };

@@ -1,15 +1,14 @@
-#include "elements/geometry/sampling.h"
+#include "base/element.h"
 #include "io/numbers.h"
-#include "math/placement.h"
 
 typedef struct {
     GstClimgSettings shared;
     char *matrix;
-    int inverse;
+    bool inverse;
     double angle, scale, translate_x, translate_y;
 
     bool has_matrix;
-    ClimgMatrix given, to_output; /* with no matrix, from centre to centre */
+    double given[9];
 } Settings;
 
 static const GstClimgProperty properties[] = {
@@ -22,66 +21,55 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_DOUBLE(Settings, scale, "scale", "Zoom about the centre", -G_MAXFLOAT, G_MAXFLOAT, 1),
     GST_CLIMG_DOUBLE(Settings, translate_x, "translate-x", "Pixels to the right", -G_MAXFLOAT, G_MAXFLOAT, 0),
     GST_CLIMG_DOUBLE(Settings, translate_y, "translate-y", "Pixels down", -G_MAXFLOAT, G_MAXFLOAT, 0),
-    GST_CLIMG_INTERPOLATION,
-    GST_CLIMG_BORDER(CLIMG_BORDER_CONSTANT),
+    GST_CLIMG_WARP_SAMPLING,
     {0},
 };
-
-static ClimgMatrix turn_and_shift(const Settings *s)
-{
-    return climg_matrix_product(climg_matrix_scaling(s->scale, s->translate_x, s->scale, s->translate_y),
-                                climg_matrix_rotation(s->angle));
-}
 
 static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error)
 {
     Settings *s = settings;
-    double numbers[6];
-    if (!climg_parse_optional_numbers(s->matrix, "matrix", 6, numbers, &s->has_matrix, error))
-        return false;
-
-    ClimgMatrix inverted;
-    s->given = s->has_matrix ? climg_matrix_from_rows(numbers, 2) : turn_and_shift(s);
-    if (!climg_matrix_invert(s->given, &inverted))
-        return climg_invalid(error, s->has_matrix ? "matrix is singular"
-                                                  : "scale is 0, which makes the matrix singular");
-    s->to_output = s->has_matrix && s->inverse ? inverted : s->given;
-    return true;
+    s->given[8] = 1;
+    return climg_parse_optional_numbers(s->matrix, "matrix", 6, s->given, &s->has_matrix, error) &&
+           (s->has_matrix || s->scale != 0 ||
+            gst_climg_invalid(error, "scale is 0, which makes the matrix singular"));
 }
 
-static ClimgMatrix to_output(gconstpointer settings, const GstClimgStream *stream)
+/* Turns the picture as it is displayed, about the input's centre, which lands on the output's. */
+static void turn_and_shift(const Settings *s, const GstClimgStream *stream, double matrix[9])
 {
-    const Settings *s = settings;
-    if (s->has_matrix)
-        return s->to_output;
     const GstVideoInfo *in = &stream->in.info, *out = &stream->out.info;
-    return climg_matrix_about_centres(s->to_output, in->width, in->height, out->width, out->height);
+    const double radians = fmod(s->angle, 360) * G_PI / 180, aspect = gst_climg_pixel_aspect(&stream->in);
+    const bool is_quarter = fmod(s->angle, 90) == 0;
+    const double cosine = s->scale * (is_quarter ? round(cos(radians)) : cos(radians)),
+                 sine = s->scale * (is_quarter ? round(sin(radians)) : sin(radians));
+    const double x = (in->width - 1) / 2.0, y = (in->height - 1) / 2.0;
+    matrix[0] = matrix[4] = cosine;
+    matrix[1] = sine / aspect;
+    matrix[3] = -sine * aspect;
+    matrix[2] = (out->width - 1) / 2.0 + s->translate_x - matrix[0] * x - matrix[1] * y;
+    matrix[5] = (out->height - 1) / 2.0 + s->translate_y - matrix[3] * x - matrix[4] * y;
 }
 
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static ClimgMapping *map(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    const bool inverse = s->has_matrix && s->inverse;
-    const ClimgMatrix matrix =
-        gst_climg_matrix_on_grid(inverse ? s->given : to_output(s, plane->stream), plane->grid);
-    const ClimgWarpParams params = gst_climg_warp_params(&s->shared, plane);
-    double rows[6];
-    memcpy(rows, matrix.m, sizeof rows);
-    return climg_warp_affine(plane->src, plane->dst, rows,
-                             inverse ? CLIMG_MAPS_OUTPUT_TO_INPUT : CLIMG_MAPS_INPUT_TO_OUTPUT, &params,
-                             error);
+    const GstVideoInfo *out = &picture->stream->out.info;
+    double turn[9] = {[8] = 1};
+    turn_and_shift(s, picture->stream, turn);
+    return climg_mapping_new_matrix(out->width, out->height, s->has_matrix ? s->given : turn,
+                                    s->has_matrix && s->inverse ? CLIMG_MAPS_OUTPUT_TO_INPUT
+                                                                : CLIMG_MAPS_INPUT_TO_OUTPUT,
+                                    CLIMG_HORIZON_CLIP_NEGATIVE, error);
 }
 
-const GstClimgElement gst_climg_warp_affine = {
+GST_CLIMG_FILTER(warp_affine) = {
     .name = "clwarpaffine",
     .type_name = "GstClWarpAffine",
     .title = "OpenCL affine warp",
     .classification = "Filter/Effect/Video",
     .description = "Rotates, scales, shears and shifts video",
-    .formats = GST_CLIMG_PLANE_FORMATS,
     .geometry = GST_CLIMG_SIZE_FROM_CAPS,
     .schema = {sizeof(Settings), properties},
     .load = load,
-    .to_output = to_output,
-    .process_plane = process_plane,
+    .map = map,
 };

@@ -1,4 +1,3 @@
-plugin_sources += files(
-  'register.c',
-  'undistort.c',
-)
+names = [
+  'undistort',
+]

@@ -1,6 +1,5 @@
-#include "elements/geometry/sampling.h"
+#include "base/element.h"
 #include "io/numbers.h"
-#include <climg/calibration.h>
 
 typedef struct {
     GstClimgSettings shared;
@@ -8,11 +7,11 @@ typedef struct {
     double fisheye_fov;
     int model; /* counted from CLIMG_LENS_AUTO */
     ClimgViewParams view;
+    ClimgBorder border;
     char *output_matrix, *homography;
 
     ClimgCalibration *calibration;
     int checked_size[2]; /* of the input that the calibration was last held against */
-    ClimgLensView frame_view;
 } Settings;
 
 #define MODEL(name) (CLIMG_LENS_##name - CLIMG_LENS_AUTO)
@@ -80,8 +79,8 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_TEXT(Settings, output_matrix, "output-matrix",
                    "The view's camera matrix in output pixels, 9 numbers by row, in place of the file's P"),
     GST_CLIMG_TEXT(Settings, homography, "homography", "9 numbers by row that map the view to the output"),
-    GST_CLIMG_INTERPOLATION,
-    GST_CLIMG_BORDER(CLIMG_BORDER_CONSTANT),
+    GST_CLIMG_WARP_INTERPOLATION,
+    GST_CLIMG_BORDER(Settings, border, CLIMG_BORDER_CONSTANT),
     {0},
 };
 
@@ -89,14 +88,15 @@ static bool check_source(const Settings *s, GError **error)
 {
     const int sources = (s->location != NULL) + (s->camera_matrix != NULL) + (s->fisheye_fov > 0);
     if (s->distortion && !s->camera_matrix)
-        return climg_invalid(error, "distortion is set, but camera-matrix is not");
+        return gst_climg_invalid(error, "distortion is set, but camera-matrix is not");
     if (sources > 1 || (sources == 0 && s->model != MODEL(EQUIRECTANGULAR)))
-        return climg_invalid(error, "%s of location, camera-matrix and fisheye-fov must be set",
-                             sources ? "Only one" : "There is no calibration: one");
+        return gst_climg_invalid(error, "%s of location, camera-matrix and fisheye-fov must be set",
+                                 sources ? "Only one" : "There is no calibration: one");
     if (s->extrinsics && !s->location)
-        return climg_invalid(error, "extrinsics is set, but location is not");
+        return gst_climg_invalid(error, "extrinsics is set, but location is not");
     return s->fisheye_fov == 0 || s->model == MODEL(AUTO) || s->model == MODEL(FISHEYE) ||
-           climg_invalid(error, "fisheye-fov does not go with model=%s", models.values[s->model].value_nick);
+           gst_climg_invalid(error, "fisheye-fov does not go with model=%s",
+                             models.values[s->model].value_nick);
 }
 
 static ClimgCalibration *parse_calibration(const Settings *s, ClimgLensModel model, GError **error)
@@ -105,7 +105,7 @@ static ClimgCalibration *parse_calibration(const Settings *s, ClimgLensModel mod
     g_autoptr(GArray) distortion = matrix ? climg_parse_numbers(s->distortion, "distortion", error) : NULL;
     if (!distortion ||
         !(matrix->len == 9 || matrix->len == 4 ||
-          climg_invalid(error, "camera-matrix needs 9 numbers, or fx fy cx cy, not %u", matrix->len)))
+          gst_climg_invalid(error, "camera-matrix needs 9 numbers, or fx fy cx cy, not %u", matrix->len)))
         return NULL;
     const double *n = (gpointer)matrix->data;
     ClimgCalibration *calibration =
@@ -136,12 +136,18 @@ static bool is_same_camera(const Settings *a, const Settings *b)
            a->fisheye_fov == b->fisheye_fov && a->model == b->model;
 }
 
+static bool is_invertible(const double matrix[9])
+{
+    g_autoptr(ClimgMapping) mapping =
+        climg_mapping_new_matrix(1, 1, matrix, CLIMG_MAPS_INPUT_TO_OUTPUT, CLIMG_HORIZON_IGNORE, NULL);
+    return mapping;
+}
+
 static bool parse_matrix(const char *text, const char *name, double matrix[9], GError **error)
 {
     bool given;
     return climg_parse_optional_numbers(text, name, 9, matrix, &given, error) &&
-           (!given || climg_matrix_invert(climg_matrix_from_rows(matrix, 3), &(ClimgMatrix){0}) ||
-            climg_invalid(error, "%s is singular", name));
+           (!given || is_invertible(matrix) || gst_climg_invalid(error, "%s is singular", name));
 }
 
 static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error)
@@ -172,8 +178,8 @@ static bool lens_view(gconstpointer settings, const GstClimgStream *stream, Clim
     ClimgViewParams params = s->view;
     memcpy(params.input_size, (int[]){in->width, in->height}, sizeof params.input_size);
     memcpy(params.output_size, (int[]){out->width, out->height}, sizeof params.output_size);
-    params.input_aspect = in->par_n ? (double)in->par_n / in->par_d : 1;
-    params.output_aspect = out->par_n ? (double)out->par_n / out->par_d : 1;
+    params.input_aspect = gst_climg_pixel_aspect(&stream->in);
+    params.output_aspect = gst_climg_pixel_aspect(&stream->out);
     return climg_calibration_view(s->calibration, view, &params, error);
 }
 
@@ -187,39 +193,26 @@ static void warn_if_unsuited(Settings *s, const GstClimgPicture *picture)
     memcpy(s->checked_size, size, sizeof size);
 }
 
-/* Makes a matrix that gives positions in the picture give them in a plane. */
-static void end_on_grid(double matrix[9], ClimgGrid grid)
-{
-    memcpy(matrix, climg_matrix_product(gst_climg_matrix_to_grid(grid), climg_matrix_from_rows(matrix, 3)).m,
-           9 * sizeof(double));
-}
-
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static ClimgMapping *map(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
     Settings *s = settings;
-    if (plane->index == 0 && !lens_view(s, plane->stream, &s->frame_view, error))
-        return false;
-    warn_if_unsuited(s, plane->picture);
-
-    ClimgLensView view = s->frame_view;
-    end_on_grid(view.camera_matrix, plane->grid);
-    end_on_grid(view.output_matrix, plane->grid);
-    ClimgWarpParams params = gst_climg_warp_params(settings, plane);
-    if (view.model == CLIMG_LENS_EQUIRECTANGULAR)
-        params.border = CLIMG_BORDER_WRAP;
-    return climg_undistort(plane->src, plane->dst, &view, &params, error);
+    ClimgLensView view;
+    if (!lens_view(s, picture->stream, &view, error))
+        return NULL;
+    warn_if_unsuited(s, picture);
+    s->shared.sampling.border = view.model == CLIMG_LENS_EQUIRECTANGULAR ? CLIMG_BORDER_WRAP : s->border;
+    return climg_mapping_new_lens(picture->stream->out.info.width, picture->stream->out.info.height, &view,
+                                  error);
 }
 
-const GstClimgElement gst_climg_undistort = {
+GST_CLIMG_FILTER(undistort) = {
     .name = "clundistort",
     .type_name = "GstClUndistort",
     .title = "OpenCL lens correction",
     .classification = "Filter/Effect/Video",
     .description = "Corrects a lens from its calibration, and pans, tilts and zooms within its picture",
-    .formats = GST_CLIMG_PLANE_FORMATS,
     .geometry = GST_CLIMG_SIZE_FROM_CAPS,
     .schema = {sizeof(Settings), properties, unload},
     .load = load,
-    .lens_view = lens_view,
-    .process_plane = process_plane,
+    .map = map,
 };

@@ -1,16 +1,15 @@
-#include "context.h"
-#include "control.h"
-#include "draft.h"
-#include "elements/elements.h"
+#include "base/device.h"
+#include "base/element.h"
+#include "base/output.h"
+#include "base/values.h"
 #include "elements/measure/meter.h"
 #include "elements/measure/report.h"
-#include "fences.h"
-#include "memory.h"
-#include "profile.h"
+#include <gst/climg/memory.h>
 
 typedef struct {
     GstClimgSettings shared;
-    int mode, warmup, silent, profile;
+    int mode, warmup;
+    bool silent, profile;
     double interval;
     char *location;
 } Settings;
@@ -36,10 +35,10 @@ static const GstClimgSchema schema = {sizeof(Settings), properties};
 
 typedef struct {
     GstBaseTransform parent;
-    GstClimgDraft draft;
-    Settings *active;
-    ClimgDevice *device; /* NULL until one is seen upstream */
-    GQueue fences;       /* of the frames that are passed on but not yet counted */
+    GstClimgValues values;
+    const Settings *active; /* those of `values` */
+    ClimgDevice *device;    /* NULL until one is seen upstream */
+    GQueue fences;          /* of the frames that are passed on but not yet counted */
     guint64 frames_seen;
     bool measuring, profiling, finished;
     GstClockTime last_report;
@@ -48,24 +47,22 @@ typedef struct {
 
 typedef GstBaseTransformClass GstClBenchClass;
 
+static GType gst_climg_bench_get_type(void);
 G_DEFINE_TYPE(GstClBench, gst_climg_bench, GST_TYPE_BASE_TRANSFORM)
 #define PARENT GST_BASE_TRANSFORM_CLASS(gst_climg_bench_parent_class)
 
 static bool refresh(GstClBench *self)
 {
-    g_autoptr(GstClimgSettings) settings = gst_climg_draft_take(&self->draft);
     g_autoptr(GError) error = NULL;
-    if (!settings)
-        return self->active;
-    if (gst_climg_settings_check(settings, &error)) {
-        g_clear_pointer(&self->active, gst_climg_settings_unref);
-        self->active = (Settings *)g_steal_pointer(&settings);
-    } else if (self->active) {
-        gst_climg_draft_refuse(&self->draft, &self->active->shared, error);
-    } else {
+    if (!gst_climg_values_refresh(&self->values, NULL, NULL, &error))
         gst_climg_post_error(self, error);
-    }
+    self->active = (Settings *)self->values.active;
     return self->active;
+}
+
+static void forget_frames(GstClBench *self)
+{
+    g_queue_clear_full(&self->fences, (GDestroyNotify)climg_fence_free);
 }
 
 static void start_measuring(GstClBench *self)
@@ -80,7 +77,7 @@ static void start_measuring(GstClBench *self)
 
 static void start_run(GstClBench *self)
 {
-    gst_climg_fences_clear(&self->fences);
+    forget_frames(self);
     self->frames_seen = 0;
     self->finished = false;
     self->measuring = self->active->warmup == 0;
@@ -92,7 +89,8 @@ static bool count_finished(GstClBench *self, guint leave, GError **error)
 {
     while (self->fences.length > leave ||
            (self->fences.head && climg_fence_is_reached(self->fences.head->data))) {
-        if (!gst_climg_fences_retire(&self->fences, error))
+        g_autoptr(ClimgFence) oldest = g_queue_pop_head(&self->fences);
+        if (!climg_fence_wait(oldest, error))
             return false;
         if (self->measuring)
             gst_climg_meter_count_frame(&self->meter);
@@ -199,7 +197,7 @@ static GstFlowReturn transform_ip(GstBaseTransform *base, GstBuffer *buffer)
 static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
 {
     GstClBench *self = (GstClBench *)base;
-    gst_climg_apply_set_event(GST_ELEMENT(base), event);
+    gst_climg_values_take_event(&self->values, event, NULL);
     if (GST_EVENT_TYPE(event) == GST_EVENT_EOS)
         finish_run(self);
     else if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
@@ -211,7 +209,7 @@ static gboolean start(GstBaseTransform *base)
 {
     GstClBench *self = (GstClBench *)base;
     gst_climg_forget_failure(self);
-    gst_climg_settings_unref(gst_climg_draft_start(&self->draft));
+    gst_climg_settings_unref(gst_climg_values_start(&self->values));
     if (!refresh(self))
         return FALSE;
     self->profiling = self->active->profile;
@@ -226,42 +224,28 @@ static gboolean stop(GstBaseTransform *base)
     if (self->frames_seen && !self->finished)
         finish_run(self);
     self->frames_seen = 0;
-    gst_climg_fences_clear(&self->fences);
+    forget_frames(self);
     g_clear_pointer(&self->device, climg_device_unref);
-    g_clear_pointer(&self->active, gst_climg_settings_unref);
+    gst_climg_values_activate(&self->values, NULL);
     return TRUE;
-}
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    /* No two of these properties need to change together. */
-    gst_climg_draft_set(&((GstClBench *)object)->draft, id, value);
-    gst_climg_draft_commit(&((GstClBench *)object)->draft);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    gst_climg_draft_get(&((GstClBench *)object)->draft, id, value);
 }
 
 static void before_transform(GstBaseTransform *base, GstBuffer *buffer)
 {
-    gst_climg_sync_controls(GST_ELEMENT(base), &base->segment, buffer);
+    gst_climg_values_sync(&((GstClBench *)base)->values, &base->segment, buffer);
 }
 
 static void finalize(GObject *object)
 {
-    gst_climg_draft_clear(&((GstClBench *)object)->draft);
+    gst_climg_values_clear(&((GstClBench *)object)->values);
     G_OBJECT_CLASS(PARENT)->finalize(object);
 }
 
 static void gst_climg_bench_class_init(GstClBenchClass *klass)
 {
     GObjectClass *object = G_OBJECT_CLASS(klass);
-    object->set_property = set_property;
-    object->get_property = get_property;
     object->finalize = finalize;
-    gst_climg_settings_install(&schema, object);
+    gst_climg_values_install(klass, &schema, offsetof(GstClBench, values));
 
     GstElementClass *element = GST_ELEMENT_CLASS(klass);
     gst_element_class_add_pad_template(
@@ -280,6 +264,11 @@ static void gst_climg_bench_class_init(GstClBenchClass *klass)
 
 static void gst_climg_bench_init(GstClBench *self)
 {
-    gst_climg_draft_init(&self->draft, GST_ELEMENT(self), &schema);
+    gst_climg_values_init(&self->values, self, &schema);
     gst_base_transform_set_passthrough(&self->parent, TRUE);
+}
+
+GST_CLIMG_REGISTER(bench)
+{
+    return gst_element_register(plugin, "clbench", GST_RANK_NONE, gst_climg_bench_get_type());
 }

@@ -6,10 +6,9 @@
 #define FIRST_BIN_NS 10.0
 
 static const char *const counter_names[] = {
-    [CLIMG_COUNTER_UPLOADS] = "uploads",
-    [CLIMG_COUNTER_DOWNLOADS] = "downloads",
-    [CLIMG_COUNTER_ALLOCATIONS] = "allocations",
-    [CLIMG_COUNTER_KERNEL_BUILDS] = "kernel_builds",
+    [CLIMG_COUNTER_UPLOADS] = "uploads",         [CLIMG_COUNTER_DOWNLOADS] = "downloads",
+    [CLIMG_COUNTER_ALLOCATIONS] = "allocations", [CLIMG_COUNTER_KERNEL_BUILDS] = "kernel_builds",
+    [CLIMG_COUNTER_LAUNCHES] = "launches",       [CLIMG_COUNTER_HOST_COPIES] = "host_copies",
 };
 
 void gst_climg_meter_start(GstClimgMeter *meter, ClimgDevice *device)

@@ -10,7 +10,7 @@
 typedef struct {
     GstClockTime start, latest, longest;
     clock_t cpu_at_start;
-    guint64 counters_at_start[CLIMG_COUNTER_KERNEL_BUILDS + 1];
+    guint64 counters_at_start[CLIMG_COUNTER_HOST_COPIES + 1];
     guint64 frames;
     guint64 gaps[GST_CLIMG_METER_BINS]; /* times between frames, on a log scale */
 } GstClimgMeter;

@@ -1,5 +1,5 @@
 #include "elements/measure/test-frames.h"
-#include "messages.h"
+#include "base/messages.h"
 
 #define SQUARE_SIDE 32
 

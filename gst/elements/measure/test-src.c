@@ -1,8 +1,10 @@
-#include "context.h"
-#include "elements/elements.h"
+#include "base/device.h"
+#include "base/element.h"
+#include "base/input.h"
+#include "base/values.h"
 #include "elements/measure/test-frames.h"
-#include "memory.h"
 #include <gst/base/gstpushsrc.h>
+#include <gst/climg/memory.h>
 
 enum {
     RING_BYTES = 128 << 20, /* more than a GPU's cache */
@@ -37,8 +39,8 @@ static const GstClimgSchema schema = {
 
 typedef struct {
     GstPushSrc parent;
-    Settings *wanted;    /* under the object lock */
-    ClimgDevice *device; /* likewise; NULL for system memory */
+    GstClimgValues values;
+    ClimgDevice *device; /* under the object lock; NULL for system memory */
     int memory;
     GstClimgVideo video;
     GPtrArray *ring;
@@ -48,21 +50,20 @@ typedef struct {
 
 typedef GstPushSrcClass GstClTestSrcClass;
 
+static GType gst_climg_test_src_get_type(void);
 G_DEFINE_TYPE(GstClTestSrc, gst_climg_test_src, GST_TYPE_PUSH_SRC)
 #define PARENT GST_BASE_SRC_CLASS(gst_climg_test_src_parent_class)
 
 static gboolean start(GstBaseSrc *base)
 {
     GstClTestSrc *self = (GstClTestSrc *)base;
-    GST_OBJECT_LOCK(self);
-    g_autofree char *selector = g_strdup(self->wanted->shared.device);
-    self->memory = self->wanted->memory;
-    GST_OBJECT_UNLOCK(self);
+    g_autoptr(GstClimgSettings) settings = gst_climg_values_start(&self->values);
+    self->memory = ((Settings *)settings)->memory;
     self->origin = self->next_frame = 0;
     if (self->memory == MEMORY_SYSTEM)
         return TRUE;
     gst_climg_context_store(GST_ELEMENT(self), &self->device,
-                            gst_climg_context_find_device(GST_ELEMENT(self), selector));
+                            gst_climg_context_find_device(GST_ELEMENT(self), settings->device));
     return self->device != NULL;
 }
 
@@ -171,34 +172,20 @@ static gboolean decide_allocation(GstBaseSrc *base, GstQuery *query)
     return TRUE;
 }
 
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(GST_OBJECT_GET_LOCK(object));
-    gst_climg_settings_set(((GstClTestSrc *)object)->wanted, id, value);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(GST_OBJECT_GET_LOCK(object));
-    gst_climg_settings_get(((GstClTestSrc *)object)->wanted, id, value);
-}
-
 static void finalize(GObject *object)
 {
-    gst_climg_settings_unref(((GstClTestSrc *)object)->wanted);
+    gst_climg_values_clear(&((GstClTestSrc *)object)->values);
     G_OBJECT_CLASS(PARENT)->finalize(object);
 }
 
 static void gst_climg_test_src_class_init(GstClTestSrcClass *klass)
 {
     GObjectClass *object = G_OBJECT_CLASS(klass);
-    object->set_property = set_property;
-    object->get_property = get_property;
     object->finalize = finalize;
-    gst_climg_settings_install(&schema, object);
+    gst_climg_values_install(klass, &schema, offsetof(GstClTestSrc, values));
 
     GstElementClass *element = GST_ELEMENT_CLASS(klass);
-    g_autoptr(GstCaps) caps = gst_caps_from_string(GST_VIDEO_CAPS_MAKE("{ " GST_CLIMG_ALL_FORMATS " }"));
+    g_autoptr(GstCaps) caps = gst_climg_raw_caps(GST_CLIMG_ALL_FORMATS);
     gst_element_class_add_pad_template(element,
                                        gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
     gst_element_class_set_static_metadata(element, "OpenCL test source", "Source/Video",
@@ -219,6 +206,11 @@ static void gst_climg_test_src_class_init(GstClTestSrcClass *klass)
 
 static void gst_climg_test_src_init(GstClTestSrc *self)
 {
-    self->wanted = gst_climg_settings_new(&schema);
+    gst_climg_values_init(&self->values, self, &schema);
     gst_base_src_set_format(GST_BASE_SRC(self), GST_FORMAT_TIME);
+}
+
+GST_CLIMG_REGISTER(test_src)
+{
+    return gst_element_register(plugin, "cltestsrc", GST_RANK_NONE, gst_climg_test_src_get_type());
 }

@@ -1,8 +1,6 @@
 /* clupload and cldownload, which make a transfer happen at their place in the pipeline. */
-#include "elements/elements.h"
-#include "filter.h"
-#include "frame.h"
-#include "memory.h"
+#include "base/filter.h"
+#include <gst/climg/memory.h>
 
 static const GstClimgProperty properties[] = {GST_CLIMG_DEVICE, {0}};
 
@@ -11,16 +9,15 @@ static GstFlowReturn prepare_upload(GstBaseTransform *base, GstBuffer *input, Gs
     GstClimgFilter *self = (GstClimgFilter *)base;
     g_autoptr(GError) error = NULL;
     ClimgFrame frame;
-    if (!gst_climg_frame_check(input, &self->stream.in, &error))
+    if (!gst_climg_buffer_check(input, &self->stream.in, &error))
         return gst_climg_post_error(self, error);
     if (gst_buffer_n_memory(input) == 1 &&
-        gst_climg_frame_view(input, &self->stream.in, self->device, &frame) &&
-        gst_climg_frame_has_default_layout(input, &self->stream.in)) {
+        gst_climg_buffer_view(input, &self->stream.in, self->output.device, &frame) &&
+        gst_climg_buffer_has_default_layout(input, &self->stream.in)) {
         *output = input;
         return GST_FLOW_OK;
     }
-    const GstBaseTransformClass *parent = g_type_class_peek(gst_climg_filter_get_type());
-    return parent->prepare_output_buffer(base, input, output);
+    return GST_CLIMG_FILTER_CLASS->prepare_output_buffer(base, input, output);
 }
 
 static GstFlowReturn upload(GstBaseTransform *base, GstBuffer *input, GstBuffer *output)
@@ -28,11 +25,10 @@ static GstFlowReturn upload(GstBaseTransform *base, GstBuffer *input, GstBuffer 
     GstClimgFilter *self = (GstClimgFilter *)base;
     g_autoptr(GError) error = NULL;
     ClimgBuffer *frame = gst_climg_memory_buffer(gst_buffer_peek_memory(output, 0));
-    if ((input != output && !gst_climg_frame_import(input, &self->stream.in, output, &error)) ||
+    if ((input != output && !gst_climg_buffer_import(input, &self->stream.in, output, &error)) ||
         !climg_buffer_prefetch(frame, CLIMG_SIDE_DEVICE, &error) ||
-        !gst_climg_throttle(&self->fences, frame, &error))
+        !gst_climg_output_throttle(&self->output, frame, &error))
         return gst_climg_post_error(self, error);
-    gst_climg_filter_keep_settings(self);
     return GST_FLOW_OK;
 }
 
@@ -42,7 +38,7 @@ static void upload_class_init(GstBaseTransformClass *klass)
     klass->transform = upload;
 }
 
-const GstClimgElement gst_climg_upload = {
+static const GstClimgElement uploader = {
     .name = "clupload",
     .type_name = "GstClUpload",
     .title = "OpenCL upload",
@@ -78,7 +74,7 @@ static void download_class_init(GstBaseTransformClass *klass)
     klass->transform_ip = download;
 }
 
-const GstClimgElement gst_climg_download = {
+static const GstClimgElement downloader = {
     .name = "cldownload",
     .type_name = "GstClDownload",
     .title = "OpenCL download",
@@ -89,3 +85,8 @@ const GstClimgElement gst_climg_download = {
     .is_identity = always,
     .class_init = download_class_init,
 };
+
+GST_CLIMG_REGISTER(transfer)
+{
+    return gst_climg_filter_register(plugin, &uploader) && gst_climg_filter_register(plugin, &downloader);
+}

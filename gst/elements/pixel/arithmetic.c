@@ -1,12 +1,11 @@
-#include "elements/elements.h"
+#include "base/element.h"
 #include "io/numbers.h"
-#include <climg/arithmetic.h>
 
 typedef struct {
     GstClimgSettings shared;
+    ClimgArithmeticParams params;
     int operation;
     char *value;
-    double scale;
 
     guint count; /* of the numbers in `value` */
     double numbers[3];
@@ -38,7 +37,7 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_TEXT(
         Settings, value, "value",
         "One number in the format's own units, or R G B (empty: the one that changes nothing, or 0)"),
-    GST_CLIMG_DOUBLE(Settings, scale, "scale",
+    GST_CLIMG_DOUBLE(Settings, params.scale, "scale",
                      "Multiplies the result, except of bitwise operations, shifts and set", -G_MAXFLOAT,
                      G_MAXFLOAT, 1),
     {0},
@@ -52,7 +51,7 @@ static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device,
         return false;
     s->count = numbers->len;
     if (s->count == 2 || s->count > 3)
-        return climg_invalid(error, "value needs 1 number, or 3 for R, G and B, not %u", s->count);
+        return gst_climg_invalid(error, "value needs 1 number, or 3 for R, G and B, not %u", s->count);
     for (guint i = 0; s->count && i < 3; i++)
         s->numbers[i] = g_array_index(numbers, double, i % s->count);
     return true;
@@ -65,36 +64,27 @@ static double neutral_value(ClimgArithmeticOperation operation, const GstVideoIn
     return operation == CLIMG_ARITHMETIC_MULTIPLY || operation == CLIMG_ARITHMETIC_DIVIDE;
 }
 
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    const GstVideoInfo *info = &plane->stream->in.info;
+    const GstVideoInfo *info = &picture->stream->in.info;
     if (s->count == 3 && !GST_VIDEO_INFO_IS_RGB(info))
-        return climg_invalid(error, "value has numbers for R, G and B, but %s is not an RGB format",
-                             GST_VIDEO_INFO_NAME(info));
-
-    double values[4] = {0};
-    const guint sample_bytes = GST_VIDEO_INFO_COMP_PSTRIDE(info, 0) / plane->src->channels;
-    for (int c = 0; c < MIN(plane->src->channels, 3); c++)
-        values[GST_VIDEO_INFO_COMP_POFFSET(info, c) / sample_bytes] =
-            s->count ? s->numbers[c] : neutral_value(s->operation, info);
-
-    ClimgArithmeticParams params = CLIMG_ARITHMETIC_PARAMS_INIT;
-    params.scale = s->scale;
-    params.kept_channels = gst_climg_alpha_bit(plane);
-    return climg_arithmetic(plane->src, plane->dst, s->operation, values, &params, error);
+        return gst_climg_invalid(error, "value has numbers for R, G and B, but %s is not an RGB format",
+                                 GST_VIDEO_INFO_NAME(info));
+    const double neutral = neutral_value(s->operation, info);
+    return climg_arithmetic_frame(picture->src, picture->dst, s->operation,
+                                  s->count ? s->numbers : (double[]){neutral, neutral, neutral}, &s->params,
+                                  error);
 }
 
-const GstClimgElement gst_climg_arithmetic = {
+GST_CLIMG_FILTER(arithmetic) = {
     .name = "clarithmetic",
     .type_name = "GstClArithmetic",
     .title = "OpenCL arithmetic",
     .classification = "Filter/Effect/Video",
     .description = "Does saturating arithmetic on each sample",
-    .formats = GST_CLIMG_PLANE_FORMATS,
-    .chroma = GST_CLIMG_CHROMA_KEPT,
-    .ignores_fields = true,
-    .schema = {sizeof(Settings), properties},
+    .schema = {sizeof(Settings), properties,
+               .defaults = &(const Settings){.params = CLIMG_ARITHMETIC_PARAMS_INIT}},
     .load = load,
-    .process_plane = process_plane,
+    .process = process,
 };

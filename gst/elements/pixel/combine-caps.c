@@ -1,5 +1,5 @@
 #include "elements/pixel/combine-caps.h"
-#include "messages.h"
+#include "base/messages.h"
 
 static bool is_mask(gconstpointer pad)
 {
@@ -9,7 +9,7 @@ static bool is_mask(gconstpointer pad)
 GstCaps *gst_climg_combine_output_caps(const GstClimgCombinePad *first, GstCaps *downstream)
 {
     /* Stated, the colours stay the same through a later change of size. */
-    const GstVideoInfo *info = &first->video.info;
+    const GstVideoInfo *info = &first->input.video.info;
     g_autoptr(GstCaps) stated = gst_caps_copy(first->caps);
     g_autofree char *colorimetry = gst_video_colorimetry_to_string(&info->colorimetry);
     g_autofree char *site = gst_video_chroma_site_to_string(info->chroma_site);
@@ -90,18 +90,18 @@ bool gst_climg_combine_check_match(const GstClimgCombinePad *pad, const GstClimg
 {
     const GstVideoInfo *own = &pad->info, *wanted = &first->info;
     if (own->width != wanted->width || own->height != wanted->height)
-        return climg_invalid(error, "The inputs differ in size: sink_0 is %dx%d, but %s is %dx%d",
-                             wanted->width, wanted->height, GST_PAD_NAME(pad), own->width, own->height);
+        return gst_climg_invalid(error, "The inputs differ in size: sink_0 is %dx%d, but %s is %dx%d",
+                                 wanted->width, wanted->height, GST_PAD_NAME(pad), own->width, own->height);
     if (is_mask(pad))
         return true;
     if (own->finfo != wanted->finfo)
-        return climg_invalid(error, "The inputs differ in format: sink_0 is %s, but sink_1 is %s",
-                             GST_VIDEO_INFO_NAME(wanted), GST_VIDEO_INFO_NAME(own));
+        return gst_climg_invalid(error, "The inputs differ in format: sink_0 is %s, but sink_1 is %s",
+                                 GST_VIDEO_INFO_NAME(wanted), GST_VIDEO_INFO_NAME(own));
     if (colors_agree(own, wanted))
         return true;
     g_autofree char *own_colors = gst_video_colorimetry_to_string(&own->colorimetry);
     g_autofree char *wanted_colors = gst_video_colorimetry_to_string(&wanted->colorimetry);
-    return climg_invalid(
+    return gst_climg_invalid(
         error,
         "The inputs differ in colorimetry: sink_0 is %s, but sink_1 is %s. Put clcvtcolor and a "
         "caps filter in front of one",

@@ -1,5 +1,5 @@
 #include "elements/pixel/combine-frames.h"
-#include "messages.h"
+#include "base/messages.h"
 #include <climg/arithmetic.h>
 #include <climg/composite.h>
 
@@ -44,20 +44,24 @@ static const GstClimgProperty properties[] = {
 
 const GstClimgSchema gst_climg_combine_schema = {sizeof(Settings), properties};
 
-bool gst_climg_combine_check(gconstpointer settings, const GstClimgVideo *video, GError **error)
+bool gst_climg_combine_check(gpointer settings, gpointer video, GError **error)
 {
     const Settings *s = settings;
-    return gst_climg_settings_check(settings, error) &&
-           (s->operation < COMPOSITE || GST_VIDEO_INFO_HAS_ALPHA(&video->info) ||
-            climg_invalid(error, "operation=%s needs a format with alpha, not %s",
-                          operations.values[s->operation].value_nick, GST_VIDEO_INFO_NAME(&video->info)));
+    const GstVideoInfo *info = &((GstClimgVideo *)video)->info;
+    return (s->operation < COMPOSITE || GST_VIDEO_INFO_HAS_ALPHA(info) ||
+            gst_climg_invalid(error, "operation=%s needs a format with alpha, not %s",
+                              operations.values[s->operation].value_nick, GST_VIDEO_INFO_NAME(info)));
 }
 
 static bool combine_plane(const Settings *s, const GstClimgVideo *video, int plane, const ClimgImage *first,
                           const ClimgImage *second, const ClimgImage *mask, const ClimgImage *dst,
                           GError **error)
 {
-    const int alpha = gst_climg_video_alpha_channel(video);
+    const int alpha = first->channels < 4 ? -1
+                      : GST_VIDEO_INFO_COMP_POFFSET(&video->info, GST_VIDEO_COMP_G) * 4 ==
+                              (guint)GST_VIDEO_INFO_COMP_PSTRIDE(&video->info, 0)
+                          ? 3
+                          : 0;
     if (s->operation >= COMPOSITE) {
         ClimgCompositeParams params = CLIMG_COMPOSITE_PARAMS_INIT;
         params.mode = s->operation - COMPOSITE;
@@ -65,13 +69,12 @@ static bool combine_plane(const Settings *s, const GstClimgVideo *video, int pla
         return climg_composite(first, second, mask, dst, &params, error);
     }
 
-    const ClimgGrid grid = gst_climg_video_grid(video, plane);
     ClimgArithmeticParams params = CLIMG_ARITHMETIC_PARAMS_INIT;
     params.scale = s->operation < CLIMG_ARITHMETIC_BLEND ? s->scale : 1;
     params.weight = s->weight;
     params.kept_channels = alpha < 0 || s->operation == CLIMG_ARITHMETIC_SET ? 0 : 1U << alpha;
-    params.subsampled_x = grid.step[0] > 1;
-    params.subsampled_y = grid.step[1] > 1;
+    params.subsampled_x = video->info.finfo->w_sub[plane];
+    params.subsampled_y = video->info.finfo->h_sub[plane];
     return climg_combine(first, second, mask, dst, s->operation, &params, error);
 }
 

@@ -1,13 +1,13 @@
 /* What clcombine does to one set of frames. */
 #pragma once
 
-#include "settings.h"
-#include "video.h"
+#include "base/settings.h"
+#include "library/shared/video.h"
 
 extern const GstClimgSchema gst_climg_combine_schema;
 
 /* Whether the values are in range, and suit the format. */
-bool gst_climg_combine_check(gconstpointer settings, const GstClimgVideo *video, GError **error);
+bool gst_climg_combine_check(gpointer settings, gpointer video, GError **error);
 
 /* The pictures are all of `video`. `mask` is gray, or NULL. */
 bool gst_climg_combine_frames(gconstpointer settings, ClimgDevice *device, const GstClimgVideo *video,

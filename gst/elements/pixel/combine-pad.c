@@ -1,6 +1,5 @@
 #include "elements/pixel/combine-pad.h"
-#include "exchange.h"
-#include "messages.h"
+#include "base/messages.h"
 
 typedef GstAggregatorPadClass GstClimgCombinePadClass;
 G_DEFINE_TYPE(GstClimgCombinePad, gst_climg_combine_pad, GST_TYPE_AGGREGATOR_PAD)
@@ -8,8 +7,7 @@ G_DEFINE_TYPE(GstClimgCombinePad, gst_climg_combine_pad, GST_TYPE_AGGREGATOR_PAD
 bool gst_climg_combine_pad_set_caps(GstClimgCombinePad *pad, GstCaps *caps, ClimgDevice *device,
                                     GError **error)
 {
-    gst_climg_drop_pool(&pad->import_pool);
-    const bool ok = gst_climg_video_from_caps(&pad->video, caps, device, error);
+    const bool ok = gst_climg_input_set_caps(&pad->input, caps, device, error);
     gst_caps_replace(&pad->caps, ok ? caps : NULL);
     return ok;
 }
@@ -18,7 +16,7 @@ void gst_climg_combine_pad_reset(GstClimgCombinePad *pad)
 {
     gst_climg_combine_pad_forget(pad);
     gst_climg_follower_clear(&pad->follower);
-    gst_climg_drop_pool(&pad->import_pool);
+    gst_climg_input_clear(&pad->input);
     gst_clear_caps(&pad->caps);
 }
 
@@ -34,11 +32,11 @@ bool gst_climg_combine_pad_use(GstClimgCombinePad *pad, GstBuffer *buffer, Climg
     if (buffer == pad->given)
         return true;
     if (!pad->caps)
-        return climg_invalid(error, "A frame came to %s before its caps", GST_PAD_NAME(pad));
+        return gst_climg_invalid(error, "A frame came to %s before its caps", GST_PAD_NAME(pad));
     gst_climg_combine_pad_forget(pad);
     pad->given = gst_buffer_ref(buffer);
-    pad->info = pad->video.info;
-    pad->usable = gst_climg_usable_input(buffer, &pad->video, device, &pad->import_pool, &pad->frame, error);
+    pad->info = pad->input.video.info;
+    pad->usable = gst_climg_input_take(&pad->input, buffer, device, &pad->frame, error);
     return pad->usable;
 }
 

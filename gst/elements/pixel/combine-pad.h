@@ -1,14 +1,13 @@
 /* An input of clcombine: its caps, and its frame on the device. For the aggregator's thread. */
 #pragma once
 
+#include "base/input.h"
 #include "elements/pixel/combine-pairing.h"
-#include "video.h"
 
 typedef struct {
     GstAggregatorPad parent;
     GstCaps *caps;
-    GstClimgVideo video;
-    GstBufferPool *import_pool;
+    GstClimgInput input;
     GstClimgFollower follower; /* not for sink_0 */
 
     /* The frame in use, which may be older than the caps. */

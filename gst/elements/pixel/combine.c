@@ -1,28 +1,27 @@
 /* clcombine. The output has the caps, segments, times and metas of sink_0, and the other pads follow it. */
-#include "elements/pixel/combine.h"
-#include "context.h"
-#include "control.h"
-#include "draft.h"
+#include "base/device.h"
+#include "base/element.h"
+#include "base/metas.h"
+#include "base/output.h"
+#include "base/regions.h"
+#include "base/values.h"
 #include "elements/pixel/combine-caps.h"
 #include "elements/pixel/combine-frames.h"
-#include "exchange.h"
-#include "fences.h"
-#include "frame.h"
-#include "memory.h"
-#include "messages.h"
-#include "profile.h"
-#include "regions.h"
 
 /* How much longer a live stream waits for a pad that has matched sink_0 frame for frame. */
 #define PATIENCE GST_SECOND
 /* How long after sink_0 starts another pad may be linked, as a demuxer's is. */
 #define SECONDS_TO_LINK 5
 
+#define COMBINED_FORMATS                        \
+    "NV12, I420, " GST_CLIMG_PADDED_RGB_FORMATS \
+    ", RGB, BGR, NV21, YV12, Y42B, Y444, P010_10LE, I420_10LE, RGBA64_LE, GRAY8, GRAY16_LE"
+
 typedef struct {
     GstAggregator parent;
     GstClimgCombinePad *first, *second;
-    GstClimgDraft draft;
-    ClimgDevice *device; /* under the object lock */
+    GstClimgValues values;
+    GstClimgOutput output;
 
     /* Held while the pads' frames are in use, since any thread may flush a pad or release the mask. */
     GRecMutex frames_lock;
@@ -30,44 +29,12 @@ typedef struct {
     /* For the aggregator's thread. */
     GstClockTime longer_wait_end; /* in running time; 0 unless this frame is waiting longer */
     GQueue early_tags;            /* events that came before the output had a segment */
-    GstClimgSettings *active;
-    GstAllocator *allocator;
-    GQueue fences;
-    GstClimgProfile profile;
 } GstClCombine;
 
 typedef GstAggregatorClass GstClCombineClass;
+static GType gst_climg_combine_get_type(void);
 G_DEFINE_TYPE(GstClCombine, gst_climg_combine, GST_TYPE_AGGREGATOR)
 #define PARENT GST_AGGREGATOR_CLASS(gst_climg_combine_parent_class)
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    gst_climg_draft_set(&((GstClCombine *)object)->draft, id, value);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    gst_climg_draft_get(&((GstClCombine *)object)->draft, id, value);
-}
-
-static void dispatch_properties_changed(GObject *object, guint count, GParamSpec **specs)
-{
-    gst_climg_draft_commit(&((GstClCombine *)object)->draft);
-    G_OBJECT_CLASS(PARENT)->dispatch_properties_changed(object, count, specs);
-}
-
-/* Takes up pending values, or warns and keeps the last good ones. False if there are none that suit the
- * stream. */
-static bool refresh_settings(GstClCombine *self, GError **error)
-{
-    g_autoptr(GstClimgSettings) offered = gst_climg_draft_take(&self->draft);
-    g_autoptr(GError) refusal = NULL;
-    if (offered && (!self->active || gst_climg_combine_check(offered, &self->first->video, &refusal)))
-        gst_climg_settings_replace(&self->active, g_steal_pointer(&offered));
-    else if (offered)
-        gst_climg_draft_refuse(&self->draft, self->active, refusal);
-    return gst_climg_combine_check(self->active, &self->first->video, error);
-}
 
 static bool draw(GstClCombine *self, const GstClimgCombinePad *mask, GstBuffer *output, GError **error)
 {
@@ -76,25 +43,20 @@ static bool draw(GstClCombine *self, const GstClimgCombinePad *mask, GstBuffer *
         return false;
 
     ClimgFrame dst;
-    gst_climg_frame_view(output, &self->first->video, self->device, &dst);
-    gst_climg_profile_begin_frame(&self->profile);
-    const bool ok =
-        gst_climg_combine_frames(self->active, self->device, &self->first->video, &self->first->frame,
-                                 &self->second->frame, mask ? &mask->frame : NULL, &dst, error);
-    gst_climg_profile_end_frame(&self->profile);
-    return ok && gst_climg_submit_output(&self->fences, output, error);
+    gst_climg_buffer_view(output, &self->first->input.video, self->output.device, &dst);
+    gst_climg_profile_begin_frame(&self->output.profile);
+    const bool ok = gst_climg_combine_frames(self->values.active, self->output.device,
+                                             &self->first->input.video, &self->first->frame,
+                                             &self->second->frame, mask ? &mask->frame : NULL, &dst, error);
+    gst_climg_profile_end_frame(&self->output.profile);
+    return ok && gst_climg_output_submit(&self->output, output, error);
 }
 
-static void copy_all_but_pixels(GstBuffer *output, GstBuffer *input)
+static void copy_all_but_pixels(GstBuffer *output, GstBuffer *input, const GstClimgVideo *video)
 {
     gst_buffer_copy_into(output, input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
     GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
-    gpointer position = NULL;
-    for (GstMeta *meta; (meta = gst_buffer_iterate_meta(input, &position));)
-        if (meta->info->transform_func && !gst_climg_meta_holds_regions(meta) &&
-            gst_climg_meta_still_holds(meta, false, false))
-            meta->info->transform_func(output, meta, input, _gst_meta_transform_copy,
-                                       &(GstMetaTransformCopy){FALSE, 0, -1});
+    gst_climg_copy_metas(output, input, &(GstClimgChange){video, video});
 }
 
 static GstFlowReturn make_output(GstClCombine *self, const GstClimgCombinePad *mask, GstBuffer **result)
@@ -110,13 +72,13 @@ static GstFlowReturn make_output(GstClCombine *self, const GstClimgCombinePad *m
     if (flow != GST_FLOW_OK)
         return flow;
 
-    if (gst_climg_sync_controls(GST_ELEMENT(self), &self->first->parent.segment, input))
-        gst_climg_draft_commit(&self->draft);
+    GstClimgVideo *video = &self->first->input.video;
+    gst_climg_values_sync(&self->values, &self->first->parent.segment, input);
     g_autoptr(GError) error = NULL;
-    if (!refresh_settings(self, &error) || !draw(self, mask, output, &error))
+    if (!gst_climg_values_refresh(&self->values, gst_climg_combine_check, video, &error) ||
+        !gst_climg_combine_check(self->values.active, video, &error) || !draw(self, mask, output, &error))
         return gst_climg_post_error(self, error);
-    copy_all_but_pixels(output, input);
-    gst_climg_regions_copy(output, input, NULL, NULL);
+    copy_all_but_pixels(output, input, video);
     gst_climg_regions_copy(output, self->second->given, NULL, NULL);
     *result = g_steal_pointer(&output);
     return GST_FLOW_OK;
@@ -135,9 +97,9 @@ static bool find_partner(GstClCombine *self, GstClimgCombinePad *pad, GstClimgSp
     *complete = *complete && partner.frame;
     *wait = MAX(*wait, partner.wait);
     if (pad->follower.frame)
-        return gst_climg_combine_pad_use(pad, pad->follower.frame, self->device, error);
+        return gst_climg_combine_pad_use(pad, pad->follower.frame, self->output.device, error);
     return !gst_aggregator_pad_is_eos(&pad->parent) || gst_aggregator_pad_has_buffer(&pad->parent) ||
-           climg_invalid(error, "The stream on %s ended without a frame", GST_PAD_NAME(pad));
+           gst_climg_invalid(error, "The stream on %s ended without a frame", GST_PAD_NAME(pad));
 }
 
 static bool goes_on_waiting(GstClCombine *self, GstClimgWait wait, bool timeout)
@@ -175,7 +137,7 @@ static GstFlowReturn take_input(GstClCombine *self, bool timeout, GstBuffer **ou
     g_autoptr(GError) error = NULL;
     bool complete = !gst_climg_is_gap(input);
     GstClimgWait wait = GST_CLIMG_WAIT_NONE;
-    if ((complete && !gst_climg_combine_pad_use(self->first, input, self->device, &error)) ||
+    if ((complete && !gst_climg_combine_pad_use(self->first, input, self->output.device, &error)) ||
         !find_partner(self, self->second, span, &complete, &wait, &error) ||
         (mask && !find_partner(self, mask, span, &complete, &wait, &error)))
         return gst_climg_post_error(self, error);
@@ -249,7 +211,7 @@ static gboolean sink_query_pre_queue(GstAggregator *base, GstAggregatorPad *pad,
     GstClCombine *self = (GstClCombine *)base;
     if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION) {
         gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-        return gst_climg_propose_pool(self->allocator, query);
+        return gst_climg_output_propose(&self->output, query);
     }
     return (pad == &self->first->parent || !GST_QUERY_IS_SERIALIZED(query)) &&
            PARENT->sink_query_pre_queue(base, pad, query);
@@ -258,7 +220,7 @@ static gboolean sink_query_pre_queue(GstAggregator *base, GstAggregatorPad *pad,
 static gboolean decide_allocation(GstAggregator *base, GstQuery *query)
 {
     GstClCombine *self = (GstClCombine *)base;
-    return gst_climg_decide_pool(self->allocator, &self->first->video, query);
+    return gst_climg_output_decide(&self->output, self->first->input.video.info.size, query);
 }
 
 /* The aggregator would wait for ever for a pad that nothing feeds. */
@@ -267,7 +229,7 @@ static bool await_link(GstClCombine *self, GstClimgCombinePad *pad, GError **err
     const gint64 end = g_get_monotonic_time() + SECONDS_TO_LINK * G_TIME_SPAN_SECOND;
     while (pad && !gst_pad_is_linked(GST_PAD(pad)) && gst_pad_is_active(self->parent.srcpad)) {
         if (g_get_monotonic_time() > end)
-            return climg_invalid(error, "Nothing is linked to %s", GST_PAD_NAME(pad));
+            return gst_climg_invalid(error, "Nothing is linked to %s", GST_PAD_NAME(pad));
         g_usleep(10 * G_TIME_SPAN_MILLISECOND);
     }
     return true;
@@ -278,7 +240,7 @@ static bool take_caps(GstClCombine *self, GstClimgCombinePad *pad, GstEvent *eve
     GstCaps *caps;
     gst_event_parse_caps(event, &caps);
     const bool starts = !pad->caps;
-    if (!gst_climg_combine_pad_set_caps(pad, caps, self->device, error))
+    if (!gst_climg_combine_pad_set_caps(pad, caps, self->output.device, error))
         return false;
     if (pad != self->first) {
         gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
@@ -300,8 +262,7 @@ static gboolean sink_event(GstAggregator *base, GstAggregatorPad *pad, GstEvent 
 {
     GstClCombine *self = (GstClCombine *)base;
     const bool is_first = pad == &self->first->parent;
-    if (gst_climg_apply_set_event(GST_ELEMENT(base), event))
-        gst_climg_draft_commit(&self->draft);
+    gst_climg_values_take_event(&self->values, event, NULL);
     if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT && is_first) {
         const GstSegment *segment;
         gst_event_parse_segment(event, &segment);
@@ -341,8 +302,7 @@ static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery 
 {
     GstClCombine *self = (GstClCombine *)base;
     if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
-        return gst_climg_context_answer(GST_ELEMENT(base), &self->device, query) ||
-               PARENT->sink_query(base, pad, query);
+        return gst_climg_output_answer(&self->output, query) || PARENT->sink_query(base, pad, query);
     gst_climg_combine_answer_caps(GST_PAD(pad), GST_PAD(self->first), base->srcpad, query);
     return TRUE;
 }
@@ -350,25 +310,21 @@ static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery 
 static gboolean src_query(GstAggregator *base, GstQuery *query)
 {
     GstClCombine *self = (GstClCombine *)base;
-    g_autoptr(ClimgDevice) device = gst_climg_context_load(GST_ELEMENT(base), &self->device);
-    if (device)
-        gst_climg_profile_answer(&self->profile, GST_ELEMENT(base), device, query);
     if (GST_QUERY_TYPE(query) == GST_QUERY_DURATION || GST_QUERY_TYPE(query) == GST_QUERY_POSITION)
         return gst_pad_peer_query(GST_PAD(self->first), query);
-    return gst_climg_context_answer(GST_ELEMENT(base), &self->device, query) ||
-           PARENT->src_query(base, query);
+    return gst_climg_output_answer(&self->output, query) || PARENT->src_query(base, query);
 }
 
 static gboolean start(GstAggregator *base)
 {
     GstClCombine *self = (GstClCombine *)base;
-    g_autoptr(GstClimgSettings) settings = gst_climg_draft_start(&self->draft);
+    g_autoptr(GstClimgSettings) settings = gst_climg_values_start(&self->values);
     g_autoptr(GError) error = NULL;
     if (!gst_climg_settings_check(settings, &error)) {
         gst_climg_post_error(self, error);
         return FALSE;
     }
-    self->allocator = gst_climg_start_allocator(GST_ELEMENT(self), self->device);
+    gst_climg_output_start(&self->output);
     return TRUE;
 }
 
@@ -384,16 +340,14 @@ static gboolean stop(GstAggregator *base)
     gst_element_foreach_sink_pad(GST_ELEMENT(base), reset_pad, NULL);
     self->longer_wait_end = 0;
     g_queue_clear_full(&self->early_tags, (GDestroyNotify)gst_mini_object_unref);
-    g_clear_pointer(&self->active, gst_climg_settings_unref);
-    gst_climg_fences_clear(&self->fences);
-    gst_climg_profile_stop(&self->profile);
-    gst_climg_stop_allocator(&self->allocator);
+    gst_climg_values_activate(&self->values, NULL);
+    gst_climg_output_stop(&self->output);
     return TRUE;
 }
 
 static GstStateChangeReturn change_state(GstElement *element, GstStateChange transition)
 {
-    return gst_climg_context_change_state(element, &((GstClCombine *)element)->device, transition,
+    return gst_climg_context_change_state(element, &((GstClCombine *)element)->output.device, transition,
                                           GST_ELEMENT_CLASS(PARENT));
 }
 
@@ -440,11 +394,9 @@ static void release_pad(GstElement *element, GstPad *pad)
 static void finalize(GObject *object)
 {
     GstClCombine *self = (GstClCombine *)object;
-    gst_climg_draft_clear(&self->draft);
-    gst_climg_profile_stop(&self->profile);
+    gst_climg_values_clear(&self->values);
     g_rec_mutex_clear(&self->frames_lock);
-    g_mutex_clear(&self->profile.lock);
-    g_clear_pointer(&self->device, climg_device_unref);
+    gst_climg_output_clear(&self->output);
     G_OBJECT_CLASS(PARENT)->finalize(object);
 }
 
@@ -452,8 +404,7 @@ static void add_template(GstElementClass *klass, const char *name, GstPadPresenc
                          const char *formats)
 {
     const bool is_src = g_str_equal(name, "src");
-    g_autofree char *text = g_strdup_printf(GST_VIDEO_CAPS_MAKE("%s"), formats);
-    g_autoptr(GstCaps) caps = gst_caps_from_string(text);
+    g_autoptr(GstCaps) caps = gst_climg_raw_caps(formats);
     gst_element_class_add_pad_template(
         klass,
         gst_pad_template_new_with_gtype(name, is_src ? GST_PAD_SRC : GST_PAD_SINK, presence, caps,
@@ -463,19 +414,16 @@ static void add_template(GstElementClass *klass, const char *name, GstPadPresenc
 static void gst_climg_combine_class_init(GstClCombineClass *klass)
 {
     GObjectClass *object = G_OBJECT_CLASS(klass);
-    object->set_property = set_property;
-    object->get_property = get_property;
-    object->dispatch_properties_changed = dispatch_properties_changed;
     object->finalize = finalize;
-    gst_climg_settings_install(&gst_climg_combine_schema, object);
+    gst_climg_values_install(klass, &gst_climg_combine_schema, offsetof(GstClCombine, values));
 
     GstElementClass *element = GST_ELEMENT_CLASS(klass);
     element->change_state = change_state;
     element->release_pad = release_pad;
-    add_template(element, "sink_0", GST_PAD_ALWAYS, "{ " GST_CLIMG_PLANE_FORMATS " }");
-    add_template(element, "sink_1", GST_PAD_ALWAYS, "{ " GST_CLIMG_PLANE_FORMATS " }");
+    add_template(element, "sink_0", GST_PAD_ALWAYS, COMBINED_FORMATS);
+    add_template(element, "sink_1", GST_PAD_ALWAYS, COMBINED_FORMATS);
     add_template(element, "mask", GST_PAD_REQUEST, "GRAY8");
-    add_template(element, "src", GST_PAD_ALWAYS, "{ " GST_CLIMG_PLANE_FORMATS " }");
+    add_template(element, "src", GST_PAD_ALWAYS, COMBINED_FORMATS);
     gst_element_class_set_static_metadata(element, "OpenCL combiner", "Filter/Editor/Video/Compositor",
                                           "Adds, blends, masks or composites two streams", GST_CLIMG_AUTHORS);
 
@@ -498,10 +446,15 @@ static void gst_climg_combine_init(GstClCombine *self)
 {
     g_rec_mutex_init(&self->frames_lock);
     gst_pad_add_probe(self->parent.srcpad, GST_PAD_PROBE_TYPE_BUFFER, push_tags_and_gaps, self, NULL);
-    g_mutex_init(&self->profile.lock);
-    gst_climg_draft_init(&self->draft, GST_ELEMENT(self), &gst_climg_combine_schema);
+    gst_climg_output_init(&self->output, self);
+    gst_climg_values_init(&self->values, self, &gst_climg_combine_schema);
     self->first = pad_new(self, "sink_0");
     self->second = follower_new(self, "sink_1");
     gst_element_add_pad(GST_ELEMENT(self), GST_PAD(self->first));
     gst_element_add_pad(GST_ELEMENT(self), GST_PAD(self->second));
+}
+
+GST_CLIMG_REGISTER(combine)
+{
+    return gst_element_register(plugin, "clcombine", GST_RANK_NONE, gst_climg_combine_get_type());
 }

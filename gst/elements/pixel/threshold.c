@@ -1,10 +1,9 @@
-#include "elements/elements.h"
-#include <climg/threshold.h>
+#include "base/element.h"
 
 typedef struct {
     GstClimgSettings shared;
+    ClimgThresholdParams params;
     double threshold, max_value;
-    int type, otsu;
 } Settings;
 
 static const GstClimgEnum types = {
@@ -23,30 +22,24 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_DOUBLE(Settings, max_value, "max-value",
                      "The binary types' bright value, capped at the format's full scale", 0, G_MAXFLOAT,
                      G_MAXUINT16),
-    GST_CLIMG_ENUM(Settings, type, "type", "What becomes of a sample", types, CLIMG_THRESHOLD_BINARY),
-    GST_CLIMG_SWITCH(Settings, otsu, "otsu", "Choose each frame's threshold by Otsu's method"),
+    GST_CLIMG_ENUM(Settings, params.type, "type", "What becomes of a sample", types, CLIMG_THRESHOLD_BINARY),
+    GST_CLIMG_SWITCH(Settings, params.otsu, "otsu", "Choose each frame's threshold by Otsu's method"),
     {0},
 };
 
-static bool process_plane(gpointer settings, const GstClimgPlane *plane, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    ClimgThresholdParams params = CLIMG_THRESHOLD_PARAMS_INIT;
-    params.type = s->type;
-    params.otsu = s->otsu;
-    params.kept_channels = gst_climg_alpha_bit(plane);
-    return climg_threshold(plane->src, plane->dst, s->threshold, s->max_value, &params, error);
+    return climg_threshold_frame(picture->src, picture->dst, s->threshold, s->max_value, &s->params, error);
 }
 
-const GstClimgElement gst_climg_threshold = {
+GST_CLIMG_FILTER(threshold) = {
     .name = "clthreshold",
     .type_name = "GstClThreshold",
     .title = "OpenCL threshold",
     .classification = "Filter/Effect/Video",
     .description = "Compares each sample with a fixed threshold, or with Otsu's",
-    .formats = GST_CLIMG_PLANE_FORMATS,
-    .chroma = GST_CLIMG_CHROMA_NEUTRAL,
-    .ignores_fields = true,
-    .schema = {sizeof(Settings), properties},
-    .process_plane = process_plane,
+    .schema = {sizeof(Settings), properties,
+               .defaults = &(const Settings){.params = CLIMG_THRESHOLD_PARAMS_INIT}},
+    .process = process,
 };

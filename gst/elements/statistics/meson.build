@@ -1,5 +1,4 @@
-plugin_sources += files(
-  'equalize-hist.c',
-  'register.c',
-  'stats.c',
-)
+names = [
+  'equalize',
+  'stats',
+]

@@ -1,6 +1,4 @@
-#include "elements/elements.h"
-#include <climg/histogram.h>
-#include <climg/statistics.h>
+#include "base/element.h"
 
 typedef struct {
     GstClimgSettings shared;
@@ -12,8 +10,15 @@ typedef struct {
     ClimgImage previous[GST_VIDEO_MAX_PLANES];
 } State;
 
-/* What is on its way from the device. */
 typedef struct {
+    int view, channel;
+} Place;
+
+/* Each view is measured once, whichever components it holds. The rest is on its way from the device. */
+typedef struct {
+    int component_count, view_count;
+    Place places[GST_VIDEO_MAX_COMPONENTS];
+    ClimgImage views[GST_VIDEO_MAX_PLANES];
     ClimgMeasurement *own[GST_VIDEO_MAX_PLANES], *change[GST_VIDEO_MAX_PLANES];
     ClimgImage histograms[GST_VIDEO_MAX_PLANES];
 } Results;
@@ -64,7 +69,7 @@ static bool start_histogram(const ClimgImage *src, ClimgDevice *device, int bins
 /* The first frame is its own predecessor. */
 static bool start_plane(const GstClimgPicture *picture, int plane, int bins, Results *results, GError **error)
 {
-    const ClimgImage *src = &picture->src->planes[plane];
+    const ClimgImage *src = &results->views[plane];
     ClimgImage *previous = &((State *)picture->state)->previous[plane];
     if (!previous->buffer && (!climg_image_alloc(previous, picture->device, src->width, src->height,
                                                  src->depth, src->channels, error) ||
@@ -81,16 +86,23 @@ static bool start_plane(const GstClimgPicture *picture, int plane, int bins, Res
            climg_copy(src, previous, error);
 }
 
-typedef struct {
-    int plane, channel;
-} Place;
-
-/* Rounded up, because GStreamer 1.22 puts the V of P010 at byte 1. */
-static Place place_of(const GstVideoInfo *info, int component)
+static bool find_views(Results *results, const ClimgFrame *frame, GError **error)
 {
-    const guint sample_bytes = GST_VIDEO_INFO_COMP_DEPTH(info, component) > 8 ? 2 : 1;
-    return (Place){(int)GST_VIDEO_INFO_COMP_PLANE(info, component),
-                   (int)((GST_VIDEO_INFO_COMP_POFFSET(info, component) + sample_bytes - 1) / sample_bytes)};
+    for (int c = 0; c < results->component_count; c++) {
+        ClimgImage view;
+        Place *place = &results->places[c];
+        if (!climg_frame_component(frame, c, &view, &place->channel, error))
+            return false;
+        const ClimgImage *known = results->views;
+        while (known < results->views + results->view_count &&
+               (known->buffer != view.buffer || known->offset != view.offset ||
+                known->channels != view.channels))
+            known++;
+        place->view = (int)(known - results->views);
+        results->views[place->view] = view;
+        results->view_count = MAX(results->view_count, place->view + 1);
+    }
+    return true;
 }
 
 static void append_number(GValue *array, double number)
@@ -100,17 +112,16 @@ static void append_number(GValue *array, double number)
     gst_value_array_append_and_take_value(array, &value);
 }
 
-static bool add_statistic(GstStructure *report, const char *name, const GstVideoInfo *info,
+static bool add_statistic(GstStructure *report, const char *name, const Results *results,
                           ClimgMeasurement *const *measurements, ClimgStatistic statistic, GError **error)
 {
     g_auto(GValue) array = G_VALUE_INIT;
     g_value_init(&array, GST_TYPE_ARRAY);
-    for (int c = 0; c < (int)GST_VIDEO_INFO_N_COMPONENTS(info); c++) {
-        const Place place = place_of(info, c);
-        const double samples =
-            (double)GST_VIDEO_INFO_COMP_WIDTH(info, c) * GST_VIDEO_INFO_COMP_HEIGHT(info, c);
+    for (int c = 0; c < results->component_count; c++) {
+        const Place place = results->places[c];
+        const double samples = (double)results->views[place.view].width * results->views[place.view].height;
         double values[4];
-        if (!climg_measurement_read(measurements[place.plane], statistic, values, error))
+        if (!climg_measurement_read(measurements[place.view], statistic, values, error))
             return false;
         append_number(&array, values[place.channel] / (statistic == CLIMG_STATISTIC_NORM_L1 ? samples : 1));
     }
@@ -118,14 +129,13 @@ static bool add_statistic(GstStructure *report, const char *name, const GstVideo
     return true;
 }
 
-static bool add_histograms(GstStructure *report, const GstVideoInfo *info, const ClimgImage *histograms,
-                           int bins, GError **error)
+static bool add_histograms(GstStructure *report, const Results *results, int bins, GError **error)
 {
     g_auto(GValue) array = G_VALUE_INIT;
     g_value_init(&array, GST_TYPE_ARRAY);
-    for (int c = 0; c < (int)GST_VIDEO_INFO_N_COMPONENTS(info); c++) {
-        const Place place = place_of(info, c);
-        const ClimgImage *histogram = &histograms[place.plane];
+    for (int c = 0; c < results->component_count; c++) {
+        const Place place = results->places[c];
+        const ClimgImage *histogram = &results->histograms[place.view];
         const int row_length = histogram->width * histogram->channels;
         g_autofree gint32 *counts = g_new(gint32, (gsize)row_length * histogram->height);
         if (!climg_image_read(histogram, counts, row_length * (gssize)sizeof *counts, error))
@@ -143,25 +153,26 @@ static bool add_histograms(GstStructure *report, const GstVideoInfo *info, const
 
 static bool post(const GstClimgPicture *picture, const Results *results, int bins, GError **error)
 {
-    const GstVideoInfo *info = &picture->stream->in.info;
     g_autoptr(GstStructure) report =
         gst_structure_new("clstats", "timestamp", GST_TYPE_CLOCK_TIME, GST_BUFFER_PTS(picture->input), NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
-        if (!add_statistic(report, fields[i].name, info, results->own, fields[i].statistic, error))
+        if (!add_statistic(report, fields[i].name, results, results->own, fields[i].statistic, error))
             return false;
-    if (!add_statistic(report, "difference", info, results->change, CLIMG_STATISTIC_NORM_L1, error) ||
-        (bins && !add_histograms(report, info, results->histograms, bins, error)))
+    if (!add_statistic(report, "difference", results, results->change, CLIMG_STATISTIC_NORM_L1, error) ||
+        (bins && !add_histograms(report, results, bins, error)))
         return false;
     gst_element_post_message(picture->element,
                              gst_message_new_element(GST_OBJECT(picture->element), g_steal_pointer(&report)));
     return true;
 }
 
-static bool process(gpointer settings, const GstClimgPicture *picture, GError **error)
+static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const int bins = ((const Settings *)settings)->bins;
-    g_auto(Results) results = {0};
-    for (int i = 0; i < (int)GST_VIDEO_INFO_N_PLANES(&picture->stream->in.info); i++)
+    g_auto(Results) results = {(int)GST_VIDEO_INFO_N_COMPONENTS(&picture->stream->in.info)};
+    if (!find_views(&results, picture->src, error))
+        return false;
+    for (int i = 0; i < results.view_count; i++)
         if (!start_plane(picture, i, bins, &results, error))
             return false;
     return !picture->input || post(picture, &results, bins, error);
@@ -172,15 +183,13 @@ static bool is_identity(gconstpointer settings, const GstClimgStream *stream)
     return true;
 }
 
-const GstClimgElement gst_climg_stats = {
+GST_CLIMG_FILTER(stats) = {
     .name = "clstats",
     .type_name = "GstClStats",
     .title = "OpenCL statistics",
     .classification = "Filter/Analyzer/Video",
     .description = "Posts each frame's mean, deviation, extremes, change and histogram",
-    .formats = GST_CLIMG_PLANE_FORMATS,
-    .ignores_fields = true,
-    .inspects = true,
+    .by_frame = true,
     .schema = {sizeof(Settings), properties},
     .state_size = sizeof(State),
     .clear_state = clear_state,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -63,5 +63,10 @@ CLIMG_API bool climg_convert_depth(const ClimgImage *src, const ClimgImage *dst,
  * size, and any two depths. */
 CLIMG_API bool climg_magnitude(const ClimgImage *src, const ClimgImage *dst, GError **error);
 CLIMG_API bool climg_squared_magnitude(const ClimgImage *src, const ClimgImage *dst, GError **error);
+
+/* On R, G and B with a value each, or on luma with the first. Chroma is kept. */
+CLIMG_API bool climg_arithmetic_frame(const ClimgFrame *src, const ClimgFrame *dst,
+                                      ClimgArithmeticOperation operation, const double value[3],
+                                      const ClimgArithmeticParams *params, GError **error);
 
 G_END_DECLS

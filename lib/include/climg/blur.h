@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -46,5 +46,8 @@ typedef struct {
  * the kernel reaches. */
 CLIMG_API bool climg_blur(const ClimgImage *src, const ClimgImage *dst, const ClimgBlurParams *params,
                           GError **error);
+
+CLIMG_API bool climg_blur_frame(const ClimgFrame *src, const ClimgFrame *dst, guint32 border_color,
+                                const ClimgBlurParams *params, GError **error);
 
 G_END_DECLS

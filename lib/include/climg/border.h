@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -22,5 +22,13 @@ typedef struct {
  * The images have one type, 32S included. */
 CLIMG_API bool climg_copy_with_border(const ClimgImage *src, const ClimgImage *dst, int left, int top,
                                       const ClimgBorderParams *params, GError **error);
+
+/* Chroma that lands between its sites is interpolated, here and in a crop. */
+CLIMG_API bool climg_border_frame(const ClimgFrame *src, const ClimgFrame *dst, int left, int top,
+                                  guint32 border_color, const ClimgBorderParams *params, GError **error);
+
+/* Copies the part of `src` that has the size of `dst` and starts at (`left`, `top`). */
+CLIMG_API bool climg_crop_frame(const ClimgFrame *src, const ClimgFrame *dst, int left, int top,
+                                GError **error);
 
 G_END_DECLS

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -21,5 +21,9 @@ typedef struct {
  * length, and the host waits for none of it. */
 CLIMG_API bool climg_canny(const ClimgImage *src, const ClimgImage *dst, const ClimgCannyParams *params,
                            GError **error);
+
+/* On luma, with neutral chroma. */
+CLIMG_API bool climg_canny_frame(const ClimgFrame *src, const ClimgFrame *dst, const ClimgCannyParams *params,
+                                 GError **error);
 
 G_END_DECLS

@@ -10,7 +10,11 @@
  * operation (numbers, kernels, maps and tables), the parameter struct, and the GError.
  *  - A ClimgImage is one plane, and values for it are in its own units. A ClimgFrame is a picture whose
  *    samples mean colours, and a colour for it is 0xAARRGGBB.
- *  - The caller allocates outputs. An output must not share bytes with an input.
+ *  - The caller allocates outputs. An output must not share bytes with an input, except that a
+ *    pointwise operation (arithmetic, thresholds, look-ups, compositing) may write over the very same view.
+ *  - A call whose name ends in _frame takes two frames of one layout and depth, and runs the image operation
+ *    on their planes as its element does. It fills in the parameters that differ from plane to plane:
+ *    border_value from `border_color`, the subsampling, and the channels that are kept or hold colour.
  *  - Parameter structs start from their CLIMG_*_PARAMS_INIT, whose `size` lets later releases add fields.
  *    NULL stands for those defaults.
  *  - "Any depth" leaves out 32S, 64S and 64F, unless the call names them.
@@ -40,8 +44,10 @@
 #include <climg/integral.h>
 #include <climg/lens.h>
 #include <climg/lut.h>
+#include <climg/mapping.h>
 #include <climg/mean-shift.h>
 #include <climg/morphology.h>
+#include <climg/plan.h>
 #include <climg/program.h>
 #include <climg/pyramid.h>
 #include <climg/redact.h>
@@ -51,5 +57,6 @@
 #include <climg/tensor.h>
 #include <climg/threshold.h>
 #include <climg/timer.h>
+#include <climg/version.h>
 #include <climg/warp-map.h>
 #include <climg/warp.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -21,5 +21,7 @@ CLIMG_API bool climg_set_masked(const ClimgImage *mask, const ClimgImage *dst, c
  * but any channel counts, so this also drops and repeats channels. */
 CLIMG_API bool climg_swap_channels(const ClimgImage *src, const ClimgImage *dst, const int order[4],
                                    GError **error);
+
+CLIMG_API bool climg_copy_frame(const ClimgFrame *src, const ClimgFrame *dst, GError **error);
 
 G_END_DECLS

@@ -55,8 +55,12 @@ typedef struct {
 CLIMG_API bool climg_pick_corners(const ClimgImage *response, ClimgCorner **corners, int *count,
                                   const ClimgPickCornersParams *params, GError **error);
 
-/* Draws a cross, 7 pixels wide and of the colour 0xAARRGGBB, at each corner. Not for YUY2 and UYVY. */
+/* Draws a cross, 7 pixels wide and of the colour 0xAARRGGBB, at each corner. */
 CLIMG_API bool climg_draw_corners(const ClimgFrame *dst, const ClimgCorner *corners, int count, guint32 argb,
                                   GError **error);
+
+/* The response to a progressive frame's luma. */
+CLIMG_API bool climg_frame_corner_response(const ClimgFrame *src, const ClimgImage *dst,
+                                           const ClimgCornerResponseParams *params, GError **error);
 
 G_END_DECLS

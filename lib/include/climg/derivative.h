@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -35,5 +35,16 @@ CLIMG_API bool climg_gradient_magnitude(const ClimgImage *src, const ClimgImage 
 /* cv::Laplacian: the sum of the two second derivatives, with an aperture of 1, 3, 5 or 7. */
 CLIMG_API bool climg_laplacian(const ClimgImage *src, const ClimgImage *dst, int aperture_size,
                                const ClimgDerivativeParams *params, GError **error);
+
+/* These treat R, G and B, or luma, and make chroma neutral. */
+CLIMG_API bool climg_sobel_frame(const ClimgFrame *src, const ClimgFrame *dst, int x_order, int y_order,
+                                 int aperture_size, guint32 border_color, const ClimgDerivativeParams *params,
+                                 GError **error);
+CLIMG_API bool climg_gradient_magnitude_frame(const ClimgFrame *src, const ClimgFrame *dst, int aperture_size,
+                                              guint32 border_color, const ClimgDerivativeParams *params,
+                                              GError **error);
+CLIMG_API bool climg_laplacian_frame(const ClimgFrame *src, const ClimgFrame *dst, int aperture_size,
+                                     guint32 border_color, const ClimgDerivativeParams *params,
+                                     GError **error);
 
 G_END_DECLS

@@ -12,6 +12,8 @@ typedef enum {
     CLIMG_COUNTER_DOWNLOADS,     /* copies from device to host */
     CLIMG_COUNTER_ALLOCATIONS,   /* blocks of device or pinned memory taken from the driver */
     CLIMG_COUNTER_KERNEL_BUILDS, /* programs given to the driver's compiler */
+    CLIMG_COUNTER_LAUNCHES,      /* kernels run */
+    CLIMG_COUNTER_HOST_COPIES,   /* images and frames copied by the host, from or to ordinary memory */
 } ClimgCounter;
 
 /* The names of all devices, in index order; empty with no driver. Free with g_strfreev(). */

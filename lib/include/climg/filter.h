@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -32,5 +32,10 @@ CLIMG_API bool climg_filter_2d(const ClimgImage *src, const ClimgImage *dst, con
 CLIMG_API bool climg_filter_separable(const ClimgImage *src, const ClimgImage *dst, const double *across,
                                       int width, const double *down, int height,
                                       const ClimgFilterParams *params, GError **error);
+
+/* On R, G and B, or luma. Chroma is kept. */
+CLIMG_API bool climg_filter_2d_frame(const ClimgFrame *src, const ClimgFrame *dst, const double *weights,
+                                     int width, int height, guint32 border_color,
+                                     const ClimgFilterParams *params, GError **error);
 
 G_END_DECLS

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -22,5 +22,9 @@ CLIMG_API bool climg_flip(const ClimgImage *src, const ClimgImage *dst, ClimgFli
 
 /* climg_flip() with CLIMG_FLIP_TRANSPOSE. */
 CLIMG_API bool climg_transpose(const ClimgImage *src, const ClimgImage *dst, GError **error);
+
+/* `chroma` is for samples that land between their sites. Nearest flips each plane as it is, where it can. */
+CLIMG_API bool climg_flip_frame(const ClimgFrame *src, const ClimgFrame *dst, ClimgFlip flip,
+                                ClimgInterpolation chroma, GError **error);
 
 G_END_DECLS

@@ -43,11 +43,9 @@ typedef struct {
 CLIMG_API bool climg_clahe(const ClimgImage *src, const ClimgImage *dst, const ClimgClaheParams *params,
                            GError **error);
 
-/* As climg_equalize_histogram() and climg_clahe(), for luma or gray in `range`. With CLIMG_RANGE_LIMITED, 16
- * to 235 takes the place of 0 to 255 on both sides. CLIMG_RANGE_USUAL is full, as for any gray image. */
-CLIMG_API bool climg_equalize_histogram_in_range(const ClimgImage *src, const ClimgImage *dst,
-                                                 ClimgRange range, GError **error);
-CLIMG_API bool climg_clahe_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range,
-                                    const ClimgClaheParams *params, GError **error);
+/* These treat luma or gray, and keep chroma. In the limited range, 16 to 235 takes the place of 0 to 255. */
+CLIMG_API bool climg_equalize_histogram_frame(const ClimgFrame *src, const ClimgFrame *dst, GError **error);
+CLIMG_API bool climg_clahe_frame(const ClimgFrame *src, const ClimgFrame *dst, const ClimgClaheParams *params,
+                                 GError **error);
 
 G_END_DECLS

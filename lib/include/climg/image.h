@@ -17,6 +17,7 @@ typedef enum {
     CLIMG_DEPTH_32S,
     CLIMG_DEPTH_64S,
     CLIMG_DEPTH_64F,
+    CLIMG_DEPTH_12U_HIGH, /* 0 to 4095, in the high bits of 16, as in P012. Taken wherever 10U is */
 } ClimgDepth;
 
 /* What an operation reads beyond the edge of a row `abcd`. */
@@ -33,13 +34,17 @@ typedef enum {
     CLIMG_INTERPOLATION_NEAREST, /* a tie goes up */
     CLIMG_INTERPOLATION_LINEAR,
     CLIMG_INTERPOLATION_CUBIC, /* a = -0.75 */
-    /* Only climg_resize() takes these. */
+    /* Only resizing takes these two. */
     CLIMG_INTERPOLATION_AREA,    /* the mean of what an output pixel covers */
     CLIMG_INTERPOLATION_LANCZOS, /* four lobes */
+    /* For resizing, matrix warps and lenses: LINEAR where the picture shrinks by less than 1.5, and from
+     * there a filter as wide as an output pixel, so that nothing aliases. Frames weight straight alpha in
+     * that filter. */
+    CLIMG_INTERPOLATION_AUTO,
 } ClimgInterpolation;
 
-/* A view of interleaved pixels in a buffer. It is a plain value and owns nothing: planes, crops and fields
- * are all made by filling one in. Operations write no byte outside their output view. */
+/* A view of interleaved pixels in a buffer. It is a plain value and owns nothing: any layout can be
+ * described by filling one in. Operations write no byte outside their output view. */
 typedef struct {
     ClimgBuffer *buffer;
     gsize offset;      /* bytes before the top left pixel; a multiple of the sample size */
@@ -56,8 +61,12 @@ CLIMG_API bool climg_image_alloc(ClimgImage *image, ClimgDevice *device, int wid
 /* Releases the buffer of an image from climg_image_alloc(), and zeroes the image. */
 CLIMG_API void climg_image_clear(ClimgImage *image);
 
+/* Makes `part` a view of a rectangle that lies inside `image`. */
+CLIMG_API bool climg_image_crop(const ClimgImage *image, ClimgImage *part, int x, int y, int width,
+                                int height, GError **error);
+
 /* Copy the pixels from or to ordinary memory, whose rows are `stride` bytes apart. The stride may be
- * negative, but not shorter than a row. */
+ * negative, but not shorter than a row. Threads may work on separate views of one buffer. */
 CLIMG_API bool climg_image_write(const ClimgImage *image, const void *pixels, gssize stride, GError **error);
 CLIMG_API bool climg_image_read(const ClimgImage *image, void *pixels, gssize stride, GError **error);
 

@@ -32,8 +32,8 @@ CLIMG_API ClimgColorLut *climg_color_lut_read(ClimgDevice *device, const char *p
 CLIMG_API ClimgColorLut *climg_color_lut_ref(ClimgColorLut *lut);
 CLIMG_API void climg_color_lut_unref(ClimgColorLut *lut);
 
-/* Transforms between RGB frames of one size, layout and depth, and keeps alpha. Gray frames need a transform
- * of three equal curves and no cube. */
+/* Transforms between frames of one size, layout and depth, and keeps alpha. YUV is seen as R, G and B. Gray
+ * frames need a transform of three equal curves and no cube. */
 CLIMG_API bool climg_apply_color_lut(const ClimgFrame *src, const ClimgFrame *dst, const ClimgColorLut *lut,
                                      GError **error);
 

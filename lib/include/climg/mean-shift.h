@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -33,5 +33,11 @@ CLIMG_API bool climg_mean_shift(const ClimgImage *src, const ClimgImage *dst, co
  * the device. A side is limited to 32768. */
 CLIMG_API bool climg_mean_shift_segment(const ClimgImage *src, const ClimgImage *dst, int min_size,
                                         const ClimgMeanShiftParams *params, GError **error);
+
+/* For RGB frames of four channels. */
+CLIMG_API bool climg_mean_shift_frame(const ClimgFrame *src, const ClimgFrame *dst,
+                                      const ClimgMeanShiftParams *params, GError **error);
+CLIMG_API bool climg_mean_shift_segment_frame(const ClimgFrame *src, const ClimgFrame *dst, int min_size,
+                                              const ClimgMeanShiftParams *params, GError **error);
 
 G_END_DECLS

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -47,5 +47,9 @@ typedef struct {
 CLIMG_API bool climg_morphology(const ClimgImage *src, const ClimgImage *dst,
                                 ClimgMorphologyOperation operation, const guint8 *mask,
                                 const ClimgMorphologyParams *params, GError **error);
+
+CLIMG_API bool climg_morphology_frame(const ClimgFrame *src, const ClimgFrame *dst,
+                                      ClimgMorphologyOperation operation, const ClimgMorphologyParams *params,
+                                      GError **error);
 
 G_END_DECLS

@@ -30,14 +30,13 @@ typedef struct {
         }                                                                                           \
     }
 
-/* `name` stands for the source in the compiler's messages. A device keeps what it has built until it is
- * closed. */
+/* `name` stands for the source in the compiler's messages. A device keeps the kernels of the latest 16. */
 CLIMG_API ClimgProgram *climg_program_new(const char *source, const char *name);
 CLIMG_API void climg_program_free(ClimgProgram *program);
 
-/* Runs the program for each pixel of `dst`. The frames are RGB or gray, of any sizes, and both 8U or both
- * 16U. Gray is read as equal R, G and B, and written as BT.601 luma. The program is compiled when it first
- * meets their types, so this is where CLIMG_ERROR_BUILD comes from. */
+/* Runs the program for each pixel of `dst`. The frames are of any sizes, and both 8U or both deeper integers.
+ * YUV is seen as R, G and B. Gray is read as equal R, G and B, and written as BT.601 luma. The program is
+ * compiled when it first meets their types, so this is where CLIMG_ERROR_BUILD comes from. */
 CLIMG_API bool climg_run_program(const ClimgFrame *src, const ClimgFrame *dst, const ClimgProgram *program,
                                  const ClimgProgramParams *params, GError **error);
 

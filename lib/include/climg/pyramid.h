@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -20,5 +20,9 @@ CLIMG_API bool climg_build_pyramid(const ClimgImage *levels, int count, GError *
  * climg_resize()'s grid whichever level that is, so nothing shifts from one scale to the next. */
 CLIMG_API bool climg_pyramid_layer(const ClimgImage *levels, int count, const ClimgImage *dst,
                                    GError **error);
+
+/* Halve or double `levels` times, from 1. */
+CLIMG_API bool climg_pyr_down_frame(const ClimgFrame *src, const ClimgFrame *dst, int levels, GError **error);
+CLIMG_API bool climg_pyr_up_frame(const ClimgFrame *src, const ClimgFrame *dst, int levels, GError **error);
 
 G_END_DECLS

@@ -12,11 +12,6 @@ typedef enum {
     CLIMG_REDACT_FILL,
 } ClimgRedactMethod;
 
-/* In pixels of the picture, which it may leave. */
-typedef struct {
-    int x, y, width, height;
-} ClimgRegion;
-
 typedef struct {
     gsize size;
     ClimgRedactMethod method;
@@ -31,7 +26,7 @@ typedef struct {
         sizeof(ClimgRedactParams), CLIMG_REDACT_BLUR, 0.3, 0xFF000000 \
     }
 
-/* Copies a frame to one of its size and layout (not YUY2 or UYVY), with the regions hidden. That includes
+/* Copies a frame to one of its size and layout, with the regions hidden. That includes
  * every chroma sample that they touch. Where regions overlap, the one with the longest side is on top. The
  * frames may be fields, whose 4:2:0 chroma can be a row short. */
 CLIMG_API bool climg_redact(const ClimgFrame *src, const ClimgFrame *dst, const ClimgRegion *regions,

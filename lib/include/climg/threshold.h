@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -33,5 +33,9 @@ CLIMG_API bool climg_threshold(const ClimgImage *src, const ClimgImage *dst, dou
 /* The lowest threshold that best splits each channel of an unsigned image in two, or 0 for a flat one.
  * `thresholds` is one 32F pixel, with the channels of `src`. */
 CLIMG_API bool climg_otsu_threshold(const ClimgImage *src, const ClimgImage *thresholds, GError **error);
+
+/* On R, G and B, or luma, with neutral chroma. */
+CLIMG_API bool climg_threshold_frame(const ClimgFrame *src, const ClimgFrame *dst, double threshold,
+                                     double max_value, const ClimgThresholdParams *params, GError **error);
 
 G_END_DECLS

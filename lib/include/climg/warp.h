@@ -57,4 +57,9 @@ CLIMG_API bool climg_remap(const ClimgImage *src, const ClimgImage *dst, const C
 CLIMG_API bool climg_subsample_map(const ClimgImage *map, const ClimgImage *plane_map, const ClimgGrid *grid,
                                    GError **error);
 
+/* The 3x3 matrix that takes four x y pairs to four others, as cv::getPerspectiveTransform. It is signed so
+ * that w is positive at the last of them. Three points on one line are an error. */
+CLIMG_API bool climg_four_point_matrix(const double from[8], const double to[8], double matrix[9],
+                                       GError **error);
+
 G_END_DECLS

@@ -1,5 +1,6 @@
 #include "core/launch.h"
 #include "core/params.h"
+#include "ops/planes.h"
 #include <climg/canny.h>
 #include <math.h>
 
@@ -72,4 +73,17 @@ bool climg_canny(const ClimgImage *src, const ClimgImage *dst, const ClimgCannyP
     return climg_scratch_image(&blocks, src, columns, rows, CLIMG_DEPTH_64S, 4, error) &&
            climg_scratch_image(&forest, src, columns * MOST_PIECES / 4, rows, CLIMG_DEPTH_32S, 4, error) &&
            find_candidates(src, &blocks, &forest, &p, error) && follow_edges(&blocks, &forest, dst, error);
+}
+
+static bool find_edges_of_plane(const ClimgPlane *plane, gconstpointer params, GError **error)
+{
+    return climg_canny(plane->src, plane->dst, params, error);
+}
+
+bool climg_canny_frame(const ClimgFrame *src, const ClimgFrame *dst, const ClimgCannyParams *params,
+                       GError **error)
+{
+    return climg_for_each_plane(
+        src, dst, &(ClimgPlaneWork){find_edges_of_plane, params, CLIMG_CHROMA_NEUTRAL, .needs_luma = true},
+        error);
 }

@@ -1,5 +1,7 @@
 #include "core/launch.h"
 #include "core/params.h"
+#include "frame/color.h"
+#include <climg/color.h>
 #include <climg/corners.h>
 #include <math.h>
 
@@ -115,4 +117,23 @@ bool climg_corner_response(const ClimgImage *src, const ClimgImage *dst, const C
     g_auto(ClimgImage) down = {0};
     return differentiate(&across, src, dx, 0, &p, error) && differentiate(&down, src, dy, 1, &p, error) &&
            score_blocks(&across, &down, dst, &p, error);
+}
+
+bool climg_frame_corner_response(const ClimgFrame *src, const ClimgImage *dst,
+                                 const ClimgCornerResponseParams *params, GError **error)
+{
+    if (!climg_check_frame(src, "source", error))
+        return false;
+    const ClimgLayoutInfo *layout = climg_layout_info(src);
+    if (layout->model != CLIMG_MODEL_RGB && !layout->packing && layout->channels[0] == 1)
+        return climg_corner_response(src->planes, dst, NULL, NULL, params, error);
+
+    g_auto(ClimgFrame) luma = {0};
+    if (!climg_scratch_frame(&luma, src, CLIMG_LAYOUT_GRAY, src->planes->width, src->planes->height,
+                             src->planes->depth, error))
+        return false;
+    luma.range = layout->model == CLIMG_MODEL_YUV && climg_frame_is_limited(src) ? CLIMG_RANGE_LIMITED
+                                                                                 : CLIMG_RANGE_FULL;
+    return climg_convert_color(src, &luma, NULL, error) &&
+           climg_corner_response(luma.planes, dst, NULL, NULL, params, error);
 }

@@ -1,5 +1,6 @@
 #include "core/launch.h"
-#include "ops/color/frame.h"
+#include "frame/packing.h"
+#include <climg/color.h>
 #include <climg/corners.h>
 
 extern const ClimgSource climg_crosses_cl;
@@ -38,21 +39,28 @@ static bool draw_on_plane(const ClimgFrame *frame, int plane, const ClimgImage *
         error);
 }
 
-bool climg_draw_corners(const ClimgFrame *dst, const ClimgCorner *corners, int count, guint32 argb,
-                        GError **error)
+static bool draw(const ClimgFrame *dst, const ClimgCorner *corners, int count, guint32 argb, GError **error)
 {
-    ClimgImage planes[3];
-    if (!climg_frame_planes(dst, "destination", planes, error) ||
-        !climg_check_range(count, 0, G_MAXINT, "count", error) || (count && !climg_given(corners, error)))
-        return false;
-
     for (gint64 first = 0; first < count; first += LIST_LENGTH) {
         g_auto(ClimgImage) list = {0};
-        if (!upload(&list, planes, corners + first, (int)MIN(count - first, LIST_LENGTH), error))
+        if (!upload(&list, dst->planes, corners + first, (int)MIN(count - first, LIST_LENGTH), error))
             return false;
-        for (int plane = 0; plane < 3 && climg_layout_info(dst)->channels[plane]; plane++)
+        for (int plane = 0; plane < climg_view_count(dst); plane++)
             if (!draw_on_plane(dst, plane, &list, argb, error))
                 return false;
     }
     return true;
+}
+
+bool climg_draw_corners(const ClimgFrame *dst, const ClimgCorner *corners, int count, guint32 argb,
+                        GError **error)
+{
+    if (!climg_check_frame(dst, "destination", error) ||
+        !climg_check_range(count, 0, G_MAXINT, "count", error) || (count && !climg_given(corners, error)))
+        return false;
+    if (!climg_layout_info(dst)->packing)
+        return draw(dst, corners, count, argb, error);
+    g_auto(ClimgFrame) planar = {0};
+    return climg_planar_twin(&planar, dst, error) && climg_convert_color(dst, &planar, NULL, error) &&
+           draw(&planar, corners, count, argb, error) && climg_pack(&planar, dst, error);
 }

@@ -1,6 +1,7 @@
 #include "core/launch.h"
 #include "core/params.h"
 #include "ops/analysis/regions.h"
+#include "ops/planes.h"
 #include <climg/mean-shift.h>
 #include <math.h>
 
@@ -88,4 +89,38 @@ bool climg_mean_shift_segment(const ClimgImage *src, const ClimgImage *dst, int 
         return false;
     climg_paint_regions(pixels, &(ClimgModes){src->width, src->height, colors, places}, min_size, &p);
     return climg_image_write(dst, pixels, climg_row_bytes(dst), error);
+}
+
+typedef struct {
+    bool segments;
+    int min_size;
+    ClimgMeanShiftParams params;
+} FrameJob;
+
+static bool shift_plane(const ClimgPlane *plane, gconstpointer data, GError **error)
+{
+    FrameJob job = *(const FrameJob *)data;
+    job.params.alpha_first = plane->spare_channel == 0;
+    return job.segments ? climg_mean_shift_segment(plane->src, plane->dst, job.min_size, &job.params, error)
+                        : climg_mean_shift(plane->src, plane->dst, NULL, &job.params, error);
+}
+
+static bool shift_frame(const ClimgFrame *src, const ClimgFrame *dst, FrameJob job,
+                        const ClimgMeanShiftParams *params, GError **error)
+{
+    job.params = (ClimgMeanShiftParams)CLIMG_MEAN_SHIFT_PARAMS_INIT;
+    return climg_take_params(&job.params, params, error) &&
+           climg_for_each_plane(src, dst, &(ClimgPlaneWork){shift_plane, &job}, error);
+}
+
+bool climg_mean_shift_frame(const ClimgFrame *src, const ClimgFrame *dst, const ClimgMeanShiftParams *params,
+                            GError **error)
+{
+    return shift_frame(src, dst, (FrameJob){false}, params, error);
+}
+
+bool climg_mean_shift_segment_frame(const ClimgFrame *src, const ClimgFrame *dst, int min_size,
+                                    const ClimgMeanShiftParams *params, GError **error)
+{
+    return shift_frame(src, dst, (FrameJob){true, min_size}, params, error);
 }

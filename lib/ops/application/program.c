@@ -1,27 +1,34 @@
-#include "core/launch.h"
-#include "ops/color/frame.h"
+#include "application/program-args.h"
+#include "core/shapes.h"
+#include "frame/kernel.h"
+#include "ops/planes.h"
 #include <climg/program.h>
 #include <string.h>
 
 extern const ClimgSource climg_program_cl;
 
+G_STATIC_ASSERT(sizeof(((ProgramArgs *)NULL)->params) == sizeof(((ClimgProgramParams *)NULL)->values));
+
 struct ClimgProgram {
-    char *name, *text;
+    char *name, *text; /* interned GRefStrings */
 };
 
-typedef struct {
-    float params[CLIMG_MAX_PROGRAM_VALUES], color[4];
-} ProgramArg;
+/* The host's constants, which a program is free to use as names. */
+static const char *const constants[] = {
+    "GPU",         "NVIDIA_GENERATION", "IS_PART",    "LANES",       "LAUNCHED_WIDTH",
+    "GROUP_WIDTH", "GROUP_HEIGHT",      "TILE_WIDTH", "TILE_HEIGHT", "HAS_ALPHA",
+    "SAME_WIDTH",  "INTERPOLATION",     "BORDER",     "src_PLANES",  "src_LAYOUT",
+    "src0_TYPE",   "dst_PLANES",        "dst_LAYOUT", "dst0_TYPE"};
 
 #define EPILOGUE_NAME "(the call of process)"
 
 /* Since it follows the program, a missing process() is the compiler's error and not the linker's, whose log
  * can be unreadable. The declaration checks the signature. */
-static const char epilogue[] =
-    "#line 1 \"" EPILOGUE_NAME "\"\n"
-    "CLIMG_INLINE float4 climg_process(int2 climg_at, climg_frame climg_input, const float *climg_params)"
-    "{ return process(climg_at, climg_input, climg_params); }\n"
-    "float4 process(int2, climg_frame, const float *);\n";
+static const char epilogue[] = "#line 1 \"" EPILOGUE_NAME "\"\n"
+                               "static inline __attribute__((always_inline)) float4 climg_process(int2 "
+                               "climg_at, climg_frame climg_input, const float *climg_params)"
+                               "{ return process(climg_at, climg_input, climg_params); }\n"
+                               "float4 process(int2, climg_frame, const float *);\n";
 
 ClimgProgram *climg_program_new(const char *source, const char *name)
 {
@@ -32,9 +39,12 @@ ClimgProgram *climg_program_new(const char *source, const char *name)
 
     g_autofree char *quotable = g_strescape(name, NULL);
     ClimgProgram *program = g_new(ClimgProgram, 1);
-    program->name = g_strdup(name);
-    program->text =
-        g_strdup_printf("%s#line 1 \"%s\"\n%s\n\n%s", climg_program_cl.text, quotable, source, epilogue);
+    g_autoptr(GString) text = g_string_new(climg_program_cl.text);
+    for (gsize i = 0; i < G_N_ELEMENTS(constants); i++)
+        g_string_append_printf(text, "#undef %s\n", constants[i]);
+    g_string_append_printf(text, "#line 1 \"%s\"\n%s\n\n%s", quotable, source, epilogue);
+    program->name = g_ref_string_new_intern(name);
+    program->text = g_ref_string_new_intern(text->str);
     return program;
 }
 
@@ -42,102 +52,81 @@ void climg_program_free(ClimgProgram *program)
 {
     if (!program)
         return;
-    g_free(program->name);
-    g_free(program->text);
+    g_ref_string_release(program->name);
+    g_ref_string_release(program->text);
     g_free(program);
 }
 
-static bool check_frame(const ClimgFrame *frame, const char *role, ClimgDepth depth, GError **error)
-{
-    ClimgImage planes[3];
-    if (!climg_frame_planes(frame, role, planes, error))
-        return false;
-    if (climg_layout_info(frame)->model == CLIMG_MODEL_YUV || depth > CLIMG_DEPTH_16U)
-        return climg_invalid(error, "The %s of a program must be RGB or gray, in 8U or 16U", role);
-    return climg_check_type(planes, role, depth, planes->channels, error);
-}
-
-static int places(const ClimgLayoutInfo *layout)
-{
-    int nibbles = 0;
-    for (int i = 0; i < 4; i++)
-        nibbles |= layout->places[layout->model == CLIMG_MODEL_GRAY ? 0 : i] << 4 * i;
-    return nibbles;
-}
-
-static ProgramArg program_arg(const ClimgProgramParams *params)
+static ProgramArgs program_arg(const ClimgProgramParams *params)
 {
     static const int shifts[] = {16, 8, 0, 24};
-    ProgramArg arg;
+    ProgramArgs arg;
     memcpy(arg.params, params->values, sizeof arg.params);
     for (int i = 0; i < 4; i++)
-        arg.color[i] = (float)(params->border_color >> shifts[i] & 255) / 255;
+        arg.border_color[i] = (float)(params->border_color >> shifts[i] & 255) / 255;
     return arg;
 }
 
-static int count_lines(const char *text)
+typedef struct {
+    const ClimgProgram *program;
+    ClimgProgramParams params;
+} Job;
+
+static bool launch(const ClimgFrame *src, const ClimgFrame *dst, gpointer data, GError **error)
 {
-    int count = 0;
-    for (; *text; text++)
-        count += *text == '\n';
-    return count;
+    const Job *job = data;
+    const ClimgImage *in = src->planes, *out = dst->planes;
+    const ClimgFrameArg source = climg_frame_arg(src), target = climg_frame_arg(dst);
+    const ProgramArgs args = program_arg(&job->params);
+    ClimgLaunchLists lists = {
+        {{"HAS_ALPHA", climg_layout_info(src)->has_alpha | climg_layout_info(dst)->has_alpha << 1},
+         {"SAME_WIDTH", in->width == out->width},
+         {"INTERPOLATION", job->params.interpolation},
+         {"BORDER", job->params.border}}};
+    climg_add_frame(&lists, CLIMG_FRAME_NAMES("src"), &source, CLIMG_ACCESS_READ);
+    climg_add_frame(&lists, CLIMG_FRAME_NAMES("dst"), &target, CLIMG_ACCESS_WRITE);
+    climg_add_args(&lists, CLIMG_ARGS(CLIMG_VALUE(args)));
+    const ClimgSource text = {job->program->name, job->program->text, .is_users = true};
+    return climg_launch(&(ClimgLaunch){&text, "run_program", climg_shape(&climg_scalar, out), out->width,
+                                       out->height, lists.defines, lists.args},
+                        error);
 }
 
-/* NVIDIA's compiler ignores #line, and counts from the start of our part of the text. */
-static gboolean renumber(const GMatchInfo *match, GString *log, gpointer data)
+static bool launch_on_fields(const ClimgFrame *src, const ClimgFrame *dst, gpointer job, GError **error)
 {
-    const ClimgProgram *program = data;
-    g_autofree char *digits = g_match_info_fetch(match, 1);
-    const gint64 line = g_ascii_strtoll(digits, NULL, 10), ours = count_lines(climg_program_cl.text) + 1;
-    if (line <= ours)
-        g_string_append_printf(log, "%s:%s", climg_program_cl.name, digits);
-    else if (line > count_lines(program->text) - count_lines(epilogue))
-        g_string_append(log, EPILOGUE_NAME);
-    else
-        g_string_append_printf(log, "%s:%d", program->name, (int)(line - ours));
-    return FALSE;
+    return climg_for_each_field(src, dst, launch, job, error);
 }
 
-/* The log comes first, since our build options mean nothing to the program's author. */
-static void reword_build_error(GError *error, const ClimgProgram *program)
+/* Whether the kernel reads and writes such a frame as it is. */
+static bool is_plain(const ClimgFrame *frame)
 {
-    const char *given = strchr(error->message, '\n');
-    if (error->code != CLIMG_ERROR_BUILD || !given)
-        return;
-    g_autoptr(GRegex) place = g_regex_new("<kernel>:([0-9]+)", G_REGEX_RAW, 0, NULL);
-    g_autofree char *log = g_regex_replace_eval(place, given, -1, 0, 0, renumber, (gpointer)program, NULL);
-    g_autofree char *message = g_strdup_printf("%s did not compile: %.8000s", program->name, g_strstrip(log));
-    g_free(error->message);
-    error->message = g_utf8_make_valid(message, -1);
+    return climg_layout_info(frame)->model != CLIMG_MODEL_YUV && climg_view_count(frame) == 1 &&
+           !climg_frame_is_limited(frame) && frame->planes->depth <= CLIMG_DEPTH_16U;
+}
+
+static bool is_deep_integer(const ClimgFrame *frame)
+{
+    const ClimgDepthInfo *depth = climg_depth_info(frame->planes->depth);
+    return depth->bytes == 2 && depth->lowest == 0;
 }
 
 bool climg_run_program(const ClimgFrame *src, const ClimgFrame *dst, const ClimgProgram *program,
                        const ClimgProgramParams *params, GError **error)
 {
-    if (!climg_given(src, error) || !climg_given(dst, error) || !climg_given(program, error))
+    Job job = {program, CLIMG_PROGRAM_PARAMS_INIT};
+    if (!climg_given(program, error) || !climg_take_params(&job.params, params, error) ||
+        !climg_check_frame(src, "source", error) || !climg_check_frame(dst, "destination", error) ||
+        !climg_check_enum((int)job.params.interpolation, CLIMG_INTERPOLATION_CUBIC, "interpolation", error) ||
+        !climg_check_enum((int)job.params.border, CLIMG_BORDER_WRAP, "border", error))
         return false;
-    ClimgProgramParams p = CLIMG_PROGRAM_PARAMS_INIT;
-    const ClimgImage *in = src->planes, *out = dst->planes;
-    if (!climg_take_params(&p, params, error) || !check_frame(src, "source", in->depth, error) ||
-        !check_frame(dst, "destination", in->depth, error) ||
-        !climg_check_enum((int)p.interpolation, CLIMG_INTERPOLATION_CUBIC, "interpolation", error) ||
-        !climg_check_enum((int)p.border, CLIMG_BORDER_WRAP, "border", error))
-        return false;
-
-    const ClimgLayoutInfo *from = climg_layout_info(src), *to = climg_layout_info(dst);
-    const ClimgShape shape =
-        climg_wants_gpu_shape(out) ? (ClimgShape){1, 32, 4, 128, 8} : (ClimgShape){1, 1, 1, 2048, 16};
-    const ProgramArg arg = program_arg(&p);
-    const bool queued = climg_launch(
-        &(ClimgLaunch){climg_intern_source(climg_image_device(out), "program", program->text), "climg_run",
-                       shape, out->width, out->height,
-                       CLIMG_DEFINES({"SOURCES", places(from)}, {"TARGETS", places(to)},
-                                     {"HAS_ALPHA", from->has_alpha | to->has_alpha << 1},
-                                     {"SAME_WIDTH", in->width == out->width},
-                                     {"INTERPOLATION", p.interpolation}, {"BORDER", p.border}),
-                       CLIMG_ARGS(CLIMG_READS("src", in), CLIMG_WRITES("dst", out), CLIMG_VALUE(arg))},
-        error);
-    if (!queued && error)
-        reword_build_error(*error, program);
-    return queued;
+    const bool deep = is_deep_integer(src);
+    if (deep ? !is_deep_integer(dst)
+             : src->planes->depth != CLIMG_DEPTH_8U || dst->planes->depth != CLIMG_DEPTH_8U)
+        return climg_invalid(
+            error, "The frames of a program must both be 8U, or both be of deeper unsigned integers");
+    if (is_plain(src) && is_plain(dst))
+        return launch_on_fields(src, dst, &job, error);
+    const ClimgFrame rgba = {CLIMG_LAYOUT_RGBA,
+                             .planes = {{.depth = deep ? CLIMG_DEPTH_16U : CLIMG_DEPTH_8U}}};
+    return climg_work_in_form(src, dst, &rgba, launch_on_fields, &job, error);
 }

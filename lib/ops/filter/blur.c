@@ -1,7 +1,9 @@
 #include "ops/filter/edge-preserving.h"
 #include "ops/filter/separable.h"
+#include "ops/planes.h"
 #include <climg/blur.h>
 #include <math.h>
+#include <string.h>
 
 /* A blur along one axis. */
 typedef struct {
@@ -152,4 +154,29 @@ bool climg_blur(const ClimgImage *src, const ClimgImage *dst, const ClimgBlurPar
             src, dst, &(ClimgSeparable){direct_taps(across), direct_taps(down), .border = border}, error);
     const ClimgSeries series[] = {sliding_series(across, src), sliding_series(down, src)};
     return climg_filter_by_sliding(src, dst, &series[0], &series[1], &border, error);
+}
+
+static bool blur_plane(const ClimgPlane *plane, gconstpointer given, GError **error)
+{
+    const ClimgLayoutInfo *layout = climg_layout_info(plane->frame);
+    ClimgBlurParams params = *(const ClimgBlurParams *)given;
+    memcpy(params.border_value, plane->border_value, sizeof params.border_value);
+    params.subsampled_x = plane->grid.step[0] > 1;
+    params.subsampled_y = plane->grid.step[1] > 1;
+    /* U and V are blurred alike whether or not they share a plane, and padding is no part of a colour. */
+    params.color_channels = layout->model != CLIMG_MODEL_RGB ? 0
+                            : layout->has_alpha              ? 15
+                                                             : 15 & ~climg_spare_channels(plane);
+    return climg_blur(plane->src, plane->dst, &params, error);
+}
+
+bool climg_blur_frame(const ClimgFrame *src, const ClimgFrame *dst, guint32 border_color,
+                      const ClimgBlurParams *params, GError **error)
+{
+    ClimgBlurParams p = CLIMG_BLUR_PARAMS_INIT;
+    return climg_take_params(&p, params, error) &&
+           climg_for_each_plane(src, dst,
+                                &(ClimgPlaneWork){blur_plane, &p, .border_color = border_color,
+                                                  .needs_whole_colors = p.method == CLIMG_BLUR_BILATERAL},
+                                error);
 }

@@ -1,18 +1,9 @@
 #include "core/launch.h"
+#include "filter/byte-average-args.h"
 #include "ops/filter/byte-average.h"
 #include <math.h>
 
 extern const ClimgSource climg_byte_average_cpu_cl;
-
-typedef struct {
-    guint16 weights[CLIMG_MAX_DIRECT_TAPS / 2 + 1];
-    gint32 radius;
-} AxisWeights;
-
-typedef struct {
-    AxisWeights across, down;
-    gint32 rounding;
-} SymmetricWeights;
 
 /* False unless the taps are symmetric. Counts the products that drop bits, which those in eighths do not. */
 static bool pair_up(const ClimgTaps *taps, AxisWeights *axis, int *inexact)

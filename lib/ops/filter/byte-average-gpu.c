@@ -1,4 +1,5 @@
 #include "core/launch.h"
+#include "filter/byte-average-args.h"
 #include "ops/filter/byte-average.h"
 #include <math.h>
 
@@ -6,12 +7,6 @@ extern const ClimgSource climg_byte_average_gpu_cl;
 
 /* In levels, on the worst picture. What is below one leaves the rounded result within one. */
 #define MOST_ERROR 0.75
-
-typedef struct {
-    guint32 across[4][3];
-    float down[2 * CLIMG_MAX_UNROLLED_RADIUS + 1];
-    float start;
-} ByteWeights;
 
 /* The weights as bytes: 256ths where those are exact, and otherwise as large as they can be. Returns their
  * total, or 0 if they are too coarse. */
@@ -49,7 +44,7 @@ static bool make_weights(const ClimgSeparable *filter, int radius, ByteWeights *
     for (int i = 0; i < filter->down.count; i++) {
         const float weight = (float)(filter->down.weights[i] * 1024 / total);
         weights->down[radius - filter->down.anchor + i] = weight;
-        bias += weight * 0x1p13;
+        bias += weight * ACROSS_BIAS;
     }
     weights->start = (float)(0x1p15 + 0.5 - bias);
     return true;

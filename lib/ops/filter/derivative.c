@@ -1,5 +1,7 @@
 #include "ops/filter/neighbourhood.h"
+#include "ops/planes.h"
 #include <climg/derivative.h>
+#include <string.h>
 
 extern const ClimgSource climg_derivative_cl;
 
@@ -72,4 +74,57 @@ bool climg_laplacian(const ClimgImage *src, const ClimgImage *dst, int aperture_
 {
     return check_aperture(aperture_size, false, error) &&
            differentiate(src, dst, SUM, 2, 0, aperture_size, params, error);
+}
+
+typedef struct {
+    enum {
+        SOBEL,
+        MAGNITUDE,
+        LAPLACIAN
+    } kind;
+    int aperture_size, x_order, y_order;
+    ClimgDerivativeParams params;
+} FrameJob;
+
+static bool differentiate_plane(const ClimgPlane *plane, gconstpointer data, GError **error)
+{
+    FrameJob job = *(const FrameJob *)data;
+    memcpy(job.params.border_value, plane->border_value, sizeof job.params.border_value);
+    job.params.kept_channels = climg_spare_channels(plane);
+    if (job.kind == SOBEL)
+        return climg_sobel(plane->src, plane->dst, job.x_order, job.y_order, job.aperture_size, &job.params,
+                           error);
+    return (job.kind == MAGNITUDE ? climg_gradient_magnitude : climg_laplacian)(
+        plane->src, plane->dst, job.aperture_size, &job.params, error);
+}
+
+static bool differentiate_frame(const ClimgFrame *src, const ClimgFrame *dst, FrameJob job,
+                                guint32 border_color, const ClimgDerivativeParams *params, GError **error)
+{
+    job.params = (ClimgDerivativeParams)CLIMG_DERIVATIVE_PARAMS_INIT;
+    return climg_take_params(&job.params, params, error) &&
+           climg_for_each_plane(src, dst,
+                                &(ClimgPlaneWork){differentiate_plane, &job, CLIMG_CHROMA_NEUTRAL,
+                                                  .border_color = border_color},
+                                error);
+}
+
+bool climg_sobel_frame(const ClimgFrame *src, const ClimgFrame *dst, int x_order, int y_order,
+                       int aperture_size, guint32 border_color, const ClimgDerivativeParams *params,
+                       GError **error)
+{
+    return differentiate_frame(src, dst, (FrameJob){SOBEL, aperture_size, x_order, y_order}, border_color,
+                               params, error);
+}
+
+bool climg_gradient_magnitude_frame(const ClimgFrame *src, const ClimgFrame *dst, int aperture_size,
+                                    guint32 border_color, const ClimgDerivativeParams *params, GError **error)
+{
+    return differentiate_frame(src, dst, (FrameJob){MAGNITUDE, aperture_size}, border_color, params, error);
+}
+
+bool climg_laplacian_frame(const ClimgFrame *src, const ClimgFrame *dst, int aperture_size,
+                           guint32 border_color, const ClimgDerivativeParams *params, GError **error)
+{
+    return differentiate_frame(src, dst, (FrameJob){LAPLACIAN, aperture_size}, border_color, params, error);
 }

@@ -1,5 +1,6 @@
 #include "ops/filter/neighbourhood.h"
 #include "ops/filter/separable.h"
+#include "ops/planes.h"
 #include <climg/filter.h>
 #include <string.h>
 
@@ -212,4 +213,28 @@ bool climg_filter_separable(const ClimgImage *src, const ClimgImage *dst, const 
     return whole && MAX(width, height) <= CLIMG_MAX_DIRECT_TAPS && dst->depth != CLIMG_DEPTH_64F
                ? separate_in_one_pass(&window, across, down, p.delta, error)
                : separate_in_two_passes(&window, across, down, p.delta, error);
+}
+
+typedef struct {
+    const double *weights;
+    int width, height;
+    ClimgFilterParams params;
+} FrameJob;
+
+static bool filter_plane(const ClimgPlane *plane, gconstpointer data, GError **error)
+{
+    FrameJob job = *(const FrameJob *)data;
+    memcpy(job.params.border_value, plane->border_value, sizeof job.params.border_value);
+    job.params.kept_channels = climg_spare_channels(plane);
+    return climg_filter_2d(plane->src, plane->dst, job.weights, job.width, job.height, &job.params, error);
+}
+
+bool climg_filter_2d_frame(const ClimgFrame *src, const ClimgFrame *dst, const double *weights, int width,
+                           int height, guint32 border_color, const ClimgFilterParams *params, GError **error)
+{
+    FrameJob job = {weights, width, height, CLIMG_FILTER_PARAMS_INIT};
+    return climg_take_params(&job.params, params, error) &&
+           climg_for_each_plane(
+               src, dst,
+               &(ClimgPlaneWork){filter_plane, &job, CLIMG_CHROMA_KEPT, .border_color = border_color}, error);
 }

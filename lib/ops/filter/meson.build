@@ -31,5 +31,3 @@ kernel_files += files(
   kernels / 'filter/sliding.cl',
   kernels / 'filter/waves.cl',
 )
-# What clredact needs around the operation. The plugin compiles these, so that none is exported.
-redaction_sources = files('redact-hold.c', 'redact-shapes.c', 'redact-stencil.c')

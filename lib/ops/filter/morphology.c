@@ -1,4 +1,5 @@
 #include "ops/filter/neighbourhood.h"
+#include "ops/planes.h"
 #include <climg/arithmetic.h>
 #include <climg/copy.h>
 #include <climg/morphology.h>
@@ -288,4 +289,25 @@ bool climg_morphology(const ClimgImage *src, const ClimgImage *dst, ClimgMorphol
         make_element(&element, &p, mask, error) && operate(src, dst, operation, &element, error);
     g_free(element.members);
     return done;
+}
+
+typedef struct {
+    ClimgMorphologyOperation operation;
+    ClimgMorphologyParams params;
+} FrameJob;
+
+static bool morph_plane(const ClimgPlane *plane, gconstpointer data, GError **error)
+{
+    FrameJob job = *(const FrameJob *)data;
+    job.params.subsampled_x = plane->grid.step[0] > 1;
+    job.params.subsampled_y = plane->grid.step[1] > 1;
+    return climg_morphology(plane->src, plane->dst, job.operation, NULL, &job.params, error);
+}
+
+bool climg_morphology_frame(const ClimgFrame *src, const ClimgFrame *dst, ClimgMorphologyOperation operation,
+                            const ClimgMorphologyParams *params, GError **error)
+{
+    FrameJob job = {operation, CLIMG_MORPHOLOGY_PARAMS_INIT};
+    return climg_take_params(&job.params, params, error) &&
+           climg_for_each_plane(src, dst, &(ClimgPlaneWork){morph_plane, &job}, error);
 }

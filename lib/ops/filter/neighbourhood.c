@@ -4,7 +4,6 @@
 extern const ClimgSource climg_pad_cl;
 
 enum {
-    MOST_ITEMS = 17, /* in a list of defines or arguments */
     MOST_PADDED_ROWS = 8,
     TILE_HEIGHT = 16,
     CPU_TILE_BYTES = 8192,
@@ -16,22 +15,6 @@ typedef struct {
     guint64 constants[4];
     gint32 x, y, rule, padding;
 } Surroundings;
-
-static void append_defines(ClimgDefine *list, const ClimgDefine *more)
-{
-    while (list->name)
-        list++;
-    while (more && more->name)
-        *list++ = *more++;
-}
-
-static void append_args(ClimgArg *list, const ClimgArg *more)
-{
-    while (list->name)
-        list++;
-    while (more && more->name)
-        *list++ = *more++;
-}
 
 int climg_subsampled_size(int size)
 {
@@ -79,14 +62,14 @@ static bool launch_tiled(const ClimgTiledKernel *kernel, const ClimgWindow *wind
     /* A copy's shift follows the window's size, which must not choose between builds. */
     const bool shifted = gpu && (reach == 0 || edge.x * climg_pixel_bytes(src) % 16);
 
-    ClimgDefine defines[MOST_ITEMS] = {
-        CLIMG_STORED_DEFINES(src), {"REACH", reach}, {"ROWS", rows}, {"SHIFTED", shifted}};
-    ClimgArg args[MOST_ITEMS] = {CLIMG_READS("src", src), CLIMG_WRITES("dst", dst), CLIMG_VALUE(edge)};
-    append_defines(defines, kernel->defines);
-    append_args(args, kernel->args);
+    ClimgLaunchLists lists = {
+        {CLIMG_STORED_DEFINES(src), {"REACH", reach}, {"ROWS", rows}, {"SHIFTED", shifted}},
+        {CLIMG_READS("src", src), CLIMG_WRITES("dst", dst), CLIMG_VALUE(edge)}};
+    climg_add_defines(&lists, kernel->defines);
+    climg_add_args(&lists, kernel->args);
     return climg_check_enum((int)window->border, CLIMG_BORDER_WRAP, "border", error) &&
            climg_launch(&(ClimgLaunch){kernel->source, kernel->kernel, shape, dst->width * dst->channels,
-                                       dst->height, defines, args},
+                                       dst->height, lists.defines, lists.args},
                         error);
 }
 
@@ -163,14 +146,14 @@ bool climg_launch_stencil(const ClimgStencilKernel *kernel, const ClimgWindow *w
         return false;
 
     const ClimgArg table = {"stencil", .value = strips->data, .size = strips->len, .is_table = true};
-    ClimgDefine defines[MOST_ITEMS] = {{"ROWS", kernel->rows}, {"LARGE_STENCIL", large}};
-    ClimgArg args[MOST_ITEMS] = {CLIMG_READS("src", &padded), CLIMG_WRITES("dst", dst),
-                                 large ? (ClimgArg)CLIMG_READS("stencil", &stencil) : table,
-                                 CLIMG_VALUE(kernel->strip_count)};
-    append_defines(defines, kernel->defines);
-    append_args(args, kernel->args);
+    ClimgLaunchLists lists = {{{"ROWS", kernel->rows}, {"LARGE_STENCIL", large}},
+                              {CLIMG_READS("src", &padded), CLIMG_WRITES("dst", dst),
+                               large ? (ClimgArg)CLIMG_READS("stencil", &stencil) : table,
+                               CLIMG_VALUE(kernel->strip_count)}};
+    climg_add_defines(&lists, kernel->defines);
+    climg_add_args(&lists, kernel->args);
     return climg_launch(&(ClimgLaunch){kernel->source, kernel->kernel, kernel->shape,
                                        dst->width * (kernel->by_pixels ? 1 : dst->channels), dst->height,
-                                       defines, args},
+                                       lists.defines, lists.args},
                         error);
 }

@@ -1,5 +1,4 @@
-#include "core/launch.h"
-#include "ops/color/frame.h"
+#include "ops/planes.h"
 #include <climg/redact.h>
 #include <math.h>
 
@@ -114,45 +113,18 @@ static bool paint(const Images *images, const Batch *batch, bool is_first, GErro
         error);
 }
 
-/* The second field of 4:2:0 video with 4n + 2 rows, such as 486, has a last luma row with no chroma row of
- * its own. Without that row it is a frame like any other. */
-static ClimgFrame in_proportion(const ClimgFrame *frame)
-{
-    ClimgFrame trimmed = *frame;
-    const int rows = frame->planes[0].height;
-    if (rows > 1 && rows % 2 && frame->planes[1].height == rows / 2)
-        trimmed.planes[0].height--;
-    return climg_frame_planes(&trimmed, "frame", (ClimgImage[3]){{0}}, NULL) &&
-                   climg_layout_info(frame)->chroma_shift[1]
-               ? trimmed
-               : *frame;
-}
-
-static bool take_planes(const ClimgFrame *frame, const char *role, ClimgImage planes[3], GError **error)
-{
-    if (!frame)
-        return climg_invalid(error, "The %s is NULL", role);
-    const ClimgFrame trimmed = in_proportion(frame);
-    if (!climg_frame_planes(&trimmed, role, planes, error))
-        return false;
-    planes[0] = frame->planes[0];
-    return climg_check_image(planes, role, error);
-}
-
+/* Missing planes repeat the last. */
 static bool take_frames(Images *images, const ClimgFrame *src, const ClimgFrame *dst, GError **error)
 {
-    if (!take_planes(src, "source", images->src, error) ||
-        !take_planes(dst, "destination", images->dst, error))
-        return false;
-    if (src->layout != dst->layout)
-        return climg_invalid(error, "The source and the destination have different layouts");
-    const ClimgLayoutInfo *layout = climg_layout_info(src);
-    images->planes = 1 + !!layout->channels[1] + !!layout->channels[2];
+    images->planes = climg_view_count(src);
     for (int axis = 0; axis < 2; axis++)
-        images->chroma_shift[axis] = layout->chroma_shift[axis];
-    for (int plane = 0; plane < images->planes; plane++)
-        if (!climg_check_alike(&images->dst[plane], "destination", &images->src[plane], error))
+        images->chroma_shift[axis] = climg_layout_info(src)->chroma_shift[axis];
+    for (int i = 0; i < 3; i++) {
+        images->src[i] = src->planes[MIN(i, images->planes - 1)];
+        images->dst[i] = dst->planes[MIN(i, images->planes - 1)];
+        if (!climg_check_alike(&images->dst[i], "destination", &images->src[i], error))
             return false;
+    }
     return true;
 }
 
@@ -177,10 +149,9 @@ static bool take_mask(Images *images, const ClimgImage *mask, int masked_count, 
 static bool find_colors(Batch *batch, const ClimgFrame *frame, const Images *images, guint32 color,
                         GError **error)
 {
-    const ClimgFrame palette = in_proportion(frame);
     for (int plane = 0, channel = 0; plane < images->planes; plane++) {
         double values[4];
-        if (!climg_frame_color(&palette, plane, color, values, error))
+        if (!climg_frame_color(frame, plane, color, values, error))
             return false;
         for (int c = 0; c < images->dst[plane].channels; c++)
             batch->colors[channel++] = (float)values[c];
@@ -199,30 +170,34 @@ static bool check_regions(const ClimgRegion *regions, int count, GError **error)
     return true;
 }
 
-bool climg_redact_masked(const ClimgFrame *src, const ClimgImage *mask, const ClimgFrame *dst,
-                         const ClimgRegion *regions, int count, int masked_count,
-                         const ClimgRedactParams *params, GError **error)
+typedef struct {
+    const ClimgImage *mask;
+    const ClimgRegion *regions;
+    int count, masked_count;
+    ClimgRedactParams params;
+} Job;
+
+/* For frames of up to three planes. */
+static bool hide(const ClimgFrame *src, const ClimgFrame *dst, const Job *job, GError **error)
 {
-    ClimgRedactParams p = CLIMG_REDACT_PARAMS_INIT;
+    const ClimgRedactParams p = job->params;
+    const int count = job->count, masked_count = job->masked_count;
     Images images;
     Batch batch = {0};
     g_auto(ClimgImage) cells = {0};
-    if (!climg_take_params(&p, params, error) || !take_frames(&images, src, dst, error) ||
-        !climg_check_enum((int)p.method, CLIMG_REDACT_FILL, "method", error) ||
-        !climg_check_range(p.strength, CLIMG_MIN_REDACT_STRENGTH, 1, "strength", error) ||
-        !check_regions(regions, count, error) || !find_colors(&batch, dst, &images, p.fill_color, error) ||
+    if (!take_frames(&images, src, dst, error) || !find_colors(&batch, dst, &images, p.fill_color, error) ||
         !climg_scratch_image(&cells, images.dst, MOST_CELLS * MOST_CELLS, MOST_REGIONS, CLIMG_DEPTH_32F, 4,
                              error))
         return false;
     images.cells = cells;
-    if (!take_mask(&images, mask, masked_count, count, error))
+    if (!take_mask(&images, job->mask, masked_count, count, error))
         return false;
     batch.method = (gint32)p.method;
 
     /* A small region's fine cells must not show through a large one. */
     g_autoptr(GArray) sorted = g_array_sized_new(FALSE, FALSE, sizeof(Request), count);
     for (int i = 0; i < count; i++)
-        g_array_append_vals(sorted, &(Request){regions[i], i < masked_count}, 1);
+        g_array_append_vals(sorted, &(Request){job->regions[i], i < masked_count}, 1);
     g_array_sort(sorted, compare_sizes);
     int next = 0;
     do {
@@ -233,6 +208,57 @@ bool climg_redact_masked(const ClimgFrame *src, const ClimgImage *mask, const Cl
             return false;
     } while (next < count);
     return true;
+}
+
+/* A plane of alpha can show an outline, so it is hidden too, as a gray picture. */
+static bool hide_with_alpha(const ClimgFrame *src, const ClimgFrame *dst, gpointer data, GError **error)
+{
+    Job job = *(const Job *)data;
+    if (climg_view_count(src) < 4)
+        return hide(src, dst, &job, error);
+    ClimgFrame from = *src, to = *dst;
+    from.layout = to.layout = src->layout == CLIMG_LAYOUT_A420 ? CLIMG_LAYOUT_I420 : CLIMG_LAYOUT_Y444;
+    job.params.fill_color = (job.params.fill_color >> 24) * 0x010101;
+    return hide(&from, &to, data, error) && hide(&(ClimgFrame){.planes = {src->planes[3]}},
+                                                 &(ClimgFrame){.planes = {dst->planes[3]}}, &job, error);
+}
+
+static bool hide_in_fields(const ClimgFrame *src, const ClimgFrame *dst, gpointer data, GError **error)
+{
+    const Job *whole = data;
+    if (!src->interlaced)
+        return hide_with_alpha(src, dst, data, error);
+    g_autofree ClimgRegion *regions = g_new(ClimgRegion, whole->count);
+    ClimgFrame from, to, mask;
+    Job job = {whole->mask ? mask.planes : NULL, regions, whole->count, whole->masked_count, whole->params};
+    /* A field halves a region's height, which must not leave finer detail across. */
+    job.params.strength = MIN(2 * job.params.strength, 1);
+    for (int parity = 0; parity < 2; parity++) {
+        for (int i = 0; i < job.count; i++) {
+            const double top = (double)whole->regions[i].y - parity;
+            regions[i] = whole->regions[i];
+            regions[i].y = (int)ceil(top / 2);
+            regions[i].height = (int)(ceil((top + regions[i].height) / 2) - regions[i].y);
+        }
+        if (!climg_frame_field(src, &from, parity, error) || !climg_frame_field(dst, &to, parity, error) ||
+            (whole->mask &&
+             !climg_frame_field(&(ClimgFrame){.planes = {*whole->mask}}, &mask, parity, error)) ||
+            !hide_with_alpha(&from, &to, &job, error))
+            return false;
+    }
+    return true;
+}
+
+bool climg_redact_masked(const ClimgFrame *src, const ClimgImage *mask, const ClimgFrame *dst,
+                         const ClimgRegion *regions, int count, int masked_count,
+                         const ClimgRedactParams *params, GError **error)
+{
+    Job job = {mask, regions, count, masked_count, CLIMG_REDACT_PARAMS_INIT};
+    return climg_take_params(&job.params, params, error) && climg_check_frames(src, dst, error) &&
+           climg_check_same_size(src, dst, error) &&
+           climg_check_enum((int)job.params.method, CLIMG_REDACT_FILL, "method", error) &&
+           climg_check_range(job.params.strength, CLIMG_MIN_REDACT_STRENGTH, 1, "strength", error) &&
+           check_regions(regions, count, error) && climg_work_unpacked(src, dst, hide_in_fields, &job, error);
 }
 
 bool climg_redact(const ClimgFrame *src, const ClimgFrame *dst, const ClimgRegion *regions, int count,

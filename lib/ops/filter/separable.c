@@ -1,18 +1,10 @@
 #include "ops/filter/separable.h"
-#include "core/launch.h"
+#include "core/shapes.h"
+#include "filter/separable-args.h"
 #include "ops/filter/byte-average.h"
 #include <math.h>
 
 extern const ClimgSource climg_separable_cl;
-
-enum {
-    PADDED_TAPS = 72,
-    LEAD_STEP = 4,
-};
-
-typedef struct {
-    float across[PADDED_TAPS], down[PADDED_TAPS];
-} Weights;
 
 static int reach(const ClimgTaps *taps)
 {
@@ -57,13 +49,6 @@ static bool is_average(const ClimgTaps *taps)
     return fabs(sum - 1) < 1e-7;
 }
 
-/* A GPU's tile gives each item one run of the source, and every tile is whole chunks of whole pixels. */
-static ClimgShape separable_shape(const ClimgImage *dst, int step)
-{
-    return climg_wants_gpu_shape(dst) ? (ClimgShape){4, 128, 1, 480 / step, 8}
-                                      : (ClimgShape){16, 1, 1, 768 / step, 8};
-}
-
 static ClimgAttempt average_bytes(const ClimgImage *src, const ClimgImage *dst, const ClimgSeparable *filter,
                                   GError **error)
 {
@@ -86,16 +71,17 @@ bool climg_filter_directly(const ClimgImage *src, const ClimgImage *dst, const C
     const int radius = safe_radius(src, filter), step = filter->halves ? 2 : 1;
     const gint32 lead[2] = {radius ? LEAD_STEP : climg_round_up(filter->across.anchor, LEAD_STEP),
                             radius ? radius : filter->down.anchor};
-    Weights weights = {0};
+    SeparableWeights weights = {0};
     const gint32 taps[2] = {place(weights.across, &filter->across, lead[0]),
                             place(weights.down, &filter->down, lead[1])};
     /* Ties go up, as in the averages of bytes. */
     const float delta =
         stays_in_range && dst->depth == CLIMG_DEPTH_8U && !filter->halves ? 0x1p-9F : filter->delta;
 
+    ClimgShape shape = climg_shape(&climg_separable, dst);
+    shape.tile_width /= step;
     return climg_launch(
-        &(ClimgLaunch){&climg_separable_cl, "separable", separable_shape(dst, step),
-                       dst->width * dst->channels, dst->height,
+        &(ClimgLaunch){&climg_separable_cl, "separable", shape, dst->width * dst->channels, dst->height,
                        CLIMG_DEFINES({"RADIUS", radius}, {"STEP", step}, {"SATURATE", !stays_in_range}),
                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst), CLIMG_TABLE(weights),
                                   CLIMG_VALUE(taps), CLIMG_VALUE(lead), CLIMG_VALUE(delta),

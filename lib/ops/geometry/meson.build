@@ -1,18 +1,20 @@
 climg_sources += files(
-  'copy-with-border.c',
+  'border.c',
+  'crop.c',
   'flip.c',
+  'pyr-down.c',
   'pyr-up.c',
   'pyramid-levels.c',
-  'pyramid.c',
   'remap.c',
   'resize.c',
   'rotate.c',
   'stretch.c',
   'warp-affine.c',
   'warp-perspective.c',
+  'warp.c',
 )
 kernel_files += files(
-  kernels / 'geometry/copy-with-border.cl',
+  kernels / 'geometry/border.cl',
   kernels / 'geometry/flip.cl',
   kernels / 'geometry/halve.cl',
   kernels / 'geometry/pyr-up.cl',

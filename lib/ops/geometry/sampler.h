@@ -1,39 +1,43 @@
 /* What the operations that read their source through kernels/common/sample.h have in common. */
 #pragma once
 
-#include "core/launch.h"
-#include "core/params.h"
-#include "math/matrix.h"
-#include <climg/warp.h>
+#include "frame/mapping.h"
+#include "ops/planes.h"
 
+/* One plane's resampling. Its images have been checked. */
 typedef struct {
-    ClimgInterpolation interpolation;
+    const ClimgImage *src, *dst;
+    ClimgInterpolation interpolation; /* never AUTO */
     ClimgBorderArg border;
+    ClimgGrid grid;
+    /* For kernels/common/shrink.h. */
+    bool filters;
+    int alpha;
 } ClimgSampler;
 
-/* Checks the images too. */
-static inline bool climg_sampler_init(ClimgSampler *sampler, const ClimgImage *src, const ClimgImage *dst,
-                                      const ClimgWarpParams *given, GError **error)
-{
-    ClimgWarpParams params = CLIMG_WARP_PARAMS_INIT;
-    if (!climg_take_params(&params, given, error) || !climg_check_same_type(src, dst, error))
-        return false;
-    sampler->interpolation = params.interpolation;
-    return climg_check_enum((int)params.interpolation, CLIMG_INTERPOLATION_CUBIC, "interpolation", error) &&
-           climg_border_arg(&sampler->border, params.border, params.border_value, src, error);
-}
+/* For images that are pictures by themselves. Checks them too. */
+bool climg_sampler_init(ClimgSampler *sampler, const ClimgImage *src, const ClimgImage *dst,
+                        const ClimgWarpParams *params, GError **error);
 
-/* The output-to-input form of a caller's matrix of two or three rows. */
-static inline bool climg_matrix_to_source(ClimgMatrix *to_source, const double *numbers, int rows,
-                                          ClimgMatrixDirection direction, GError **error)
+/* Moves a plane as the mapping moves the picture. */
+bool climg_warp_plane(ClimgSampler sampler, const ClimgMapping *mapping, GError **error);
+
+/* The same by an affine matrix from output to input, for a plane of a frame. */
+bool climg_move_plane(const ClimgPlane *plane, ClimgMatrix to_input, ClimgInterpolation interpolation,
+                      ClimgBorder border, GError **error);
+
+/* The ways of doing so. Matrices are the plane's own. */
+bool climg_sample_affine(const ClimgSampler *sampler, ClimgMatrix to_input, GError **error);
+bool climg_sample_perspective(const ClimgSampler *sampler, ClimgMatrix to_input, bool ignores_horizon,
+                              GError **error);
+bool climg_sample_lens(const ClimgSampler *sampler, const ClimgLensView *view, GError **error);
+bool climg_sample_map(const ClimgSampler *sampler, const ClimgMapping *mapping, GError **error);
+
+/* clang-format off */
+#define CLIMG_SHRINK_DEFINES(sampler) {"INTERPOLATION", (sampler)->interpolation}, {"FILTERS", (sampler)->filters}, {"ALPHA", (sampler)->alpha}
+/* clang-format on */
+
+static inline float climg_grid_aspect(ClimgGrid grid)
 {
-    if (!climg_check_finite(numbers, 3 * rows, "matrix", error) ||
-        !climg_check_enum((int)direction, CLIMG_MAPS_OUTPUT_TO_INPUT, "direction", error))
-        return false;
-    const ClimgMatrix given = climg_matrix_from_rows(numbers, rows);
-    if (!climg_matrix_invert(given, to_source))
-        return climg_invalid(error, "matrix is singular");
-    if (direction == CLIMG_MAPS_OUTPUT_TO_INPUT)
-        *to_source = given;
-    return true;
+    return (float)grid.step[0] / (float)grid.step[1];
 }

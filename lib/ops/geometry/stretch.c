@@ -47,9 +47,9 @@ static bool stretch_bands(const ClimgImage *src, const ClimgImage *dst, const Cl
         strip_width(pixels - taps, stretch->across.scale, MIN(pixels, CPU_MOST_ENTRIES / taps * CPU_BAND));
     const bool unrolls = taps == stretch->down.taps && taps <= FEW_TAPS;
     const ClimgShape shape = {CPU_BAND, 1, 1, 1, 8 * CPU_BAND};
-    const ClimgDefine *defines =
-        CLIMG_DEFINES({"TAPS", unrolls ? taps : 0}, {"INTERPOLATION", stretch->interpolation},
-                      {"MOST_SAMPLES", CPU_MOST_SAMPLES}, {"MOST_ENTRIES", CPU_MOST_ENTRIES});
+    const ClimgDefine *defines = CLIMG_DEFINES(
+        {"TAPS", unrolls ? taps : 0}, {"INTERPOLATION", stretch->interpolation}, {"ALPHA", stretch->alpha},
+        {"MOST_SAMPLES", CPU_MOST_SAMPLES}, {"MOST_ENTRIES", CPU_MOST_ENTRIES});
     return climg_launch(
         &(ClimgLaunch){stretch->source, "stretch_bands", shape, climg_divide_up(dst->width, strip),
                        dst->height, defines,
@@ -81,9 +81,10 @@ static bool stretch_tiles(const ClimgImage *src, const ClimgImage *dst, const Cl
     const gint32 tile[2] = {strip_width(pixels - taps, stretch->across.scale, GPU_MOST_STRIP),
                             GPU_BAND * bands};
     const ClimgShape shape = {GPU_BAND, GPU_MOST_STRIP, 1, 1, 1};
-    const ClimgDefine *defines = CLIMG_DEFINES(
-        {"TAPS", taps}, {"PAIRS", pairs}, {"INTERPOLATION", stretch->interpolation},
-        {"MOST_SAMPLES", GPU_MOST_SAMPLES}, {"MOST_PAIRS", GPU_MOST_PAIRS}, {"MOST_STRIP", GPU_MOST_STRIP});
+    const ClimgDefine *defines =
+        CLIMG_DEFINES({"TAPS", taps}, {"PAIRS", pairs}, {"INTERPOLATION", stretch->interpolation},
+                      {"ALPHA", stretch->alpha}, {"MOST_SAMPLES", GPU_MOST_SAMPLES},
+                      {"MOST_PAIRS", GPU_MOST_PAIRS}, {"MOST_STRIP", GPU_MOST_STRIP});
     return climg_launch(&(ClimgLaunch){stretch->source, "stretch_tiles", shape,
                                        climg_divide_up(dst->width, tile[0]),
                                        climg_divide_up(dst->height, tile[1]), defines,
@@ -102,7 +103,7 @@ static bool stretch_direct(const ClimgImage *src, const ClimgImage *dst, const C
     return climg_launch(
         &(ClimgLaunch){stretch->source, "stretch_direct", shape, dst->width, dst->height,
                        CLIMG_DEFINES({"TAPS", most_taps(stretch)}, {"INTERPOLATION", stretch->interpolation},
-                                     {"ROWS", rows}),
+                                     {"ALPHA", stretch->alpha}, {"ROWS", rows}),
                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst), stretch->across.arg,
                                   stretch->down.arg)},
         error);

@@ -1,6 +1,7 @@
 /* Runs a kernel made from kernels/geometry/stretch.h. */
 #pragma once
 
+#include "common/shrink-args.h"
 #include "core/launch.h"
 #include <climg/warp.h>
 
@@ -14,6 +15,7 @@ typedef struct {
     const ClimgSource *source;
     ClimgInterpolation interpolation; /* for the kernels that ask */
     ClimgStretchAxis across, down;
+    int alpha; /* the channel to weight colours by, or NO_ALPHA */
 } ClimgStretch;
 
 /* Whether the taps are few enough. Four always are. */

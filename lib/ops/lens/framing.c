@@ -1,6 +1,6 @@
 #include "ops/lens/framing.h"
+#include "frame/lens-points.h"
 #include "math/rotation.h"
-#include "ops/lens/points.h"
 
 /* A plane or a cylinder cannot hold a fisheye's whole picture, so what lies further from the axis is left
  * out. */

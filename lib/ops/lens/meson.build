@@ -2,7 +2,6 @@ climg_sources += files(
   'calibration.c',
   'framing.c',
   'lens-map.c',
-  'points.c',
   'undistort.c',
   'view.c',
   'virtual-camera.c',

@@ -1,4 +1,5 @@
 #include "ops/pixel/pointwise.h"
+#include "ops/planes.h"
 #include <climg/arithmetic.h>
 #include <float.h>
 #include <math.h>
@@ -177,4 +178,31 @@ bool climg_magnitude(const ClimgImage *src, const ClimgImage *dst, GError **erro
 bool climg_squared_magnitude(const ClimgImage *src, const ClimgImage *dst, GError **error)
 {
     return magnitude(src, dst, true, error);
+}
+
+typedef struct {
+    ClimgArithmeticOperation operation;
+    const double *value;
+    ClimgArithmeticParams params;
+} FrameJob;
+
+static bool calculate_plane(const ClimgPlane *plane, gconstpointer data, GError **error)
+{
+    FrameJob job = *(const FrameJob *)data;
+    double values[4] = {0};
+    for (int c = 0; job.value && c < MIN(plane->src->channels, 3); c++)
+        values[climg_layout_info(plane->frame)->places[c]] = job.value[c];
+    job.params.kept_channels = climg_spare_channels(plane);
+    return climg_arithmetic(plane->src, plane->dst, job.operation, job.value ? values : NULL, &job.params,
+                            error);
+}
+
+bool climg_arithmetic_frame(const ClimgFrame *src, const ClimgFrame *dst, ClimgArithmeticOperation operation,
+                            const double value[3], const ClimgArithmeticParams *params, GError **error)
+{
+    FrameJob job = {operation, value, CLIMG_ARITHMETIC_PARAMS_INIT};
+    return climg_take_params(&job.params, params, error) &&
+           climg_for_each_plane(
+               src, dst, &(ClimgPlaneWork){calculate_plane, &job, CLIMG_CHROMA_KEPT, CLIMG_READS_IN_PLACE},
+               error);
 }

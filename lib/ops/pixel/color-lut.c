@@ -1,13 +1,14 @@
-#include "ops/color/frame.h"
+#include "core/shapes.h"
+#include "frame/kernel.h"
 #include "ops/pixel/look-up.h"
 #include "ops/pixel/pointwise.h"
+#include "pixel/color-lut-args.h"
 #include <climg/lut.h>
 #include <math.h>
 
 extern const ClimgSource climg_color_lut_cl;
 
 enum {
-    COMPACT_BITS = 10,
     COMPACT_SPAN = 2, /* entries that span no more are then within a quarter of an 8-bit level */
 };
 
@@ -174,68 +175,73 @@ void climg_color_lut_unref(ClimgColorLut *lut)
     g_atomic_rc_box_release_full(lut, clear);
 }
 
-/* `axes` of color-lut.cl */
-typedef struct {
-    float scale[3], offset[3];
-    gint32 size;
-} Axes;
-
-static Axes axes_of(const Stage *stage, double input_full_scale)
+static LutAxes axes_of(const Stage *stage)
 {
     const ClimgColorTable *shape = &stage->shape;
-    Axes axes = {.size = shape->points};
+    LutAxes axes = {.size = shape->points};
     for (int c = 0; c < 3; c++) {
         const double per_unit = (shape->points - 1) / (shape->domain_max[c] - shape->domain_min[c]);
-        axes.scale[c] = (float)(per_unit / input_full_scale);
+        axes.scale[c] = (float)per_unit;
         axes.offset[c] = (float)(-shape->domain_min[c] * per_unit);
     }
     return axes;
 }
 
-static bool interpolate(const ClimgImage *src, const ClimgImage *dst, const ClimgColorLut *lut,
-                        const guint8 places[3], GError **error)
+/* From the last stage's entries to the frame's samples. Gray's three curves are equal, so it needs only one.
+ */
+static ColorMatrix entries_to_samples(const Stage *stage, bool compact, const ClimgFrame *dst)
+{
+    const double step = stage->step, origin = stage->origin,
+                 green = compact ? step / (1 << COMPACT_BITS) : step;
+    const ClimgMatrix of_gray = {{{step}, {step}, {step}}}, of_colors = {{{step}, {0, green}, {0, 0, step}}};
+    const ClimgColorMap to_rgb = {climg_layout_info(dst)->model == CLIMG_MODEL_GRAY ? of_gray : of_colors,
+                                  {origin, origin, origin}};
+    const ColorMatrix usual = climg_encoding_matrix(dst);
+    return climg_color_matrix(climg_color_map_then(to_rgb, climg_frame_encoding(dst)), usual.factors[3][3],
+                              usual.offset[3]);
+}
+
+static bool interpolate(const ClimgFrame *src, const ClimgFrame *dst, const ClimgColorLut *lut,
+                        GError **error)
 {
     const bool has_curves = lut->curves.entries.buffer, has_cube = lut->cube.entries.buffer;
-    const bool compact = dst->depth == CLIMG_DEPTH_8U && lut->compact_cube.entries.buffer;
+    const bool compact = dst->planes->depth == CLIMG_DEPTH_8U && lut->compact_cube.entries.buffer;
     const Stage *last = compact ? &lut->compact_cube : has_cube ? &lut->cube : &lut->curves;
     const Stage *first = has_curves ? &lut->curves : last;
-    const double full = climg_depth_info(dst->depth)->full_scale;
-    const Axes curve_axes = axes_of(first, full), cube_axes = axes_of(last, has_curves ? 1 : full);
-    const float scale = (float)(last->step * full),
-                green_scale = compact ? scale / (1 << COMPACT_BITS) : scale;
-    const float to_samples[] = {scale, green_scale, scale, (float)(last->origin * full)};
-    /* Pixels that are near in both directions read few lines of the cube. */
-    const ClimgShape shape =
-        has_cube && climg_wants_gpu_shape(dst) ? (ClimgShape){4, 8, 16, 32, 32} : climg_streaming_shape(dst);
-    const int order = dst->channels == 1 ? 0 : places[0] | places[1] << 2 | places[2] << 4;
-    return climg_launch(
-        &(ClimgLaunch){&climg_color_lut_cl, "color_lut", shape, dst->width, dst->height,
-                       CLIMG_DEFINES({"CURVES", has_curves}, {"CUBE", has_cube}, {"ORDER", order}),
-                       CLIMG_ARGS(CLIMG_WRITES("dst", dst), CLIMG_READS("src", src),
-                                  CLIMG_READS("curves", &first->entries), CLIMG_READS("cube", &last->entries),
-                                  CLIMG_VALUE(curve_axes), CLIMG_VALUE(cube_axes), CLIMG_VALUE(to_samples))},
-        error);
+    /* Y, U and V must be those of the colour that RGB would clip to. */
+    const double green = compact ? 1 << COMPACT_BITS : 1, black = -last->origin / last->step,
+                 white = black + 1 / last->step;
+    const LutLimits limits = {{black, black * green, black}, {white, white * green, white}};
+    const LutAxes curve_axes = axes_of(first), cube_axes = axes_of(last);
+    return climg_launch_on_frames(
+        &(ClimgFrameKernel){
+            &climg_color_lut_cl,
+            "color_lut",
+            {climg_decoding_matrix(src), entries_to_samples(last, compact, dst)},
+            .shapes = has_cube ? &climg_cube : NULL,
+            .defines = CLIMG_DEFINES({"CURVES", has_curves}, {"CUBE", has_cube},
+                                     {"CLIPS", climg_layout_info(dst)->model == CLIMG_MODEL_YUV}),
+            .args = CLIMG_ARGS(CLIMG_READS("curves", &first->entries), CLIMG_READS("cube", &last->entries),
+                               CLIMG_VALUE(curve_axes), CLIMG_VALUE(cube_axes), CLIMG_VALUE(limits))},
+        src, dst, error);
 }
 
 bool climg_apply_color_lut(const ClimgFrame *src, const ClimgFrame *dst, const ClimgColorLut *lut,
                            GError **error)
 {
-    ClimgImage in[3];
-    if (!climg_given(dst, error) || !climg_given(lut, error) ||
-        !climg_frame_planes(src, "source", in, error) ||
-        !climg_check_alike(dst->planes, "destination", in, error))
+    if (!climg_given(lut, error) || !climg_check_frames(src, dst, error) ||
+        !climg_check_same_size(src, dst, error))
         return false;
     const ClimgLayoutInfo *layout = climg_layout_info(src);
-    if (layout->model == CLIMG_MODEL_YUV || dst->layout != src->layout)
-        return climg_invalid(error, "A colour LUT needs two frames of one RGB or gray layout");
     if (layout->model == CLIMG_MODEL_GRAY && !lut->keeps_gray)
         return climg_invalid(error,
                              "A GRAY frame takes one table, not one for each of R, G and B, or a 3D one");
-    if (in->depth != CLIMG_DEPTH_8U || !lut->levels.buffer)
-        return interpolate(in, dst->planes, lut, layout->places, error);
+    if (src->planes->depth != CLIMG_DEPTH_8U || !lut->levels.buffer || layout->model == CLIMG_MODEL_YUV ||
+        climg_view_count(src) > 1 || climg_frame_is_limited(src) || climg_frame_is_limited(dst))
+        return interpolate(src, dst, lut, error);
 
     gint32 columns[4] = {CLIMG_NO_COLUMN, CLIMG_NO_COLUMN, CLIMG_NO_COLUMN, CLIMG_NO_COLUMN};
-    for (int c = 0; c < MIN(in->channels, 3); c++)
+    for (int c = 0; c < MIN(src->planes->channels, 3); c++)
         columns[layout->places[c]] = c;
-    return climg_look_up_columns(in, dst->planes, &lut->levels, columns, error);
+    return climg_look_up_columns(src->planes, dst->planes, &lut->levels, columns, error);
 }

@@ -1,3 +1,4 @@
+#include "frame/layout.h"
 #include "ops/pixel/pointwise.h"
 #include <climg/copy.h>
 
@@ -107,4 +108,14 @@ bool climg_swap_channels(const ClimgImage *src, const ClimgImage *dst, const int
     const ClimgImage from = as_bits(*src), to = as_bits(*dst);
     return climg_pointwise(&(ClimgPointwise){&climg_swap_channels_cl, sources, .dst = &to, .inputs = {&from}},
                            error);
+}
+
+bool climg_copy_frame(const ClimgFrame *src, const ClimgFrame *dst, GError **error)
+{
+    bool ok = climg_check_frames(src, dst, error) && climg_check_same_size(src, dst, error);
+    for (int i = 0; ok && i < climg_stored_plane_count(src); i++) {
+        const ClimgImage from = climg_stored_plane(src, i), to = climg_stored_plane(dst, i);
+        ok = climg_copy(&from, &to, error);
+    }
+    return ok;
 }

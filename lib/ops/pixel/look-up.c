@@ -13,13 +13,14 @@ bool climg_look_up_columns(const ClimgImage *src, const ClimgImage *dst, const C
     ClimgShape shape = climg_pointwise_shape(dst, entry_bytes, &rows);
     /* Each group copies the table, so a tile is made worth it. */
     shape.tile_height *= 2;
-    return climg_launch(&(ClimgLaunch){&climg_look_up_cl, "look_up", shape, to.width, to.height,
-                                       CLIMG_DEFINES({"CHANNELS", table->channels > 1 ? src->channels : 1},
-                                                     {"ENTRY_BYTES", entry_bytes}, {"ROWS", rows}),
-                                       CLIMG_ARGS(CLIMG_WRITES("dst", &to), CLIMG_READS("src", &from),
-                                                  CLIMG_READS("table", table),
-                                                  {"columns", .value = columns, .size = sizeof(gint32[4])})},
-                        error);
+    return climg_launch(
+        &(ClimgLaunch){&climg_look_up_cl, "look_up", shape, to.width, to.height,
+                       CLIMG_DEFINES({"CHANNELS", table->channels > 1 ? src->channels : 1},
+                                     {"ENTRY_BYTES", entry_bytes}, {"ROWS", rows}),
+                       CLIMG_ARGS(CLIMG_WRITES("dst", &to), CLIMG_READS_POINTWISE("src", &from),
+                                  CLIMG_READS("table", table),
+                                  {"columns", .value = columns, .size = sizeof(gint32[4])})},
+        error);
 }
 
 bool climg_look_up(const ClimgImage *src, const ClimgImage *dst, const ClimgImage *table, GError **error)

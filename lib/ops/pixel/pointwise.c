@@ -46,7 +46,8 @@ bool climg_pointwise(const ClimgPointwise *job, GError **error)
         if (as_samples)
             images[i] = climg_as_samples(&images[i]);
         widest = MAX(widest, climg_pixel_bytes(&images[i]));
-        args[i] = (ClimgArg){names[i], &images[i], i ? CLIMG_ACCESS_READ : CLIMG_ACCESS_WRITE};
+        args[i] = (ClimgArg){names[i], &images[i], i ? CLIMG_ACCESS_READ : CLIMG_ACCESS_WRITE,
+                             .is_pointwise = true};
     }
     args[count] = job->device_values ? (ClimgArg)CLIMG_READS("values", job->device_values)
                                      : (ClimgArg){"values", .value = job->values ? job->values : no_values,

@@ -1,4 +1,5 @@
 #include "ops/pixel/pointwise.h"
+#include "ops/planes.h"
 #include <climg/histogram.h>
 #include <climg/threshold.h>
 #include <math.h>
@@ -65,4 +66,26 @@ bool climg_threshold(const ClimgImage *src, const ClimgImage *dst, double thresh
                                              .values = (ClimgSample[]){level, level, level, level},
                                              .device_values = p.otsu ? &chosen : NULL},
                            error);
+}
+
+typedef struct {
+    double threshold, max_value;
+    ClimgThresholdParams params;
+} FrameJob;
+
+static bool threshold_plane(const ClimgPlane *plane, gconstpointer data, GError **error)
+{
+    FrameJob job = *(const FrameJob *)data;
+    job.params.kept_channels = climg_spare_channels(plane);
+    return climg_threshold(plane->src, plane->dst, job.threshold, job.max_value, &job.params, error);
+}
+
+bool climg_threshold_frame(const ClimgFrame *src, const ClimgFrame *dst, double threshold, double max_value,
+                           const ClimgThresholdParams *params, GError **error)
+{
+    FrameJob job = {threshold, max_value, CLIMG_THRESHOLD_PARAMS_INIT};
+    return climg_take_params(&job.params, params, error) &&
+           climg_for_each_plane(
+               src, dst, &(ClimgPlaneWork){threshold_plane, &job, CLIMG_CHROMA_NEUTRAL, CLIMG_READS_IN_PLACE},
+               error);
 }

@@ -1,5 +1,6 @@
 #include "core/launch.h"
 #include "core/params.h"
+#include "ops/planes.h"
 #include "ops/statistics/histogram.h"
 #include <climg/lut.h>
 #include <float.h>
@@ -33,13 +34,7 @@ static ClimgShape table_shape(const ClimgImage *src)
     return (ClimgShape){1, climg_wants_gpu_shape(src) ? LEVELS : 1, 1, 1, 1};
 }
 
-bool climg_equalize_histogram(const ClimgImage *src, const ClimgImage *dst, GError **error)
-{
-    return climg_equalize_histogram_in_range(src, dst, CLIMG_RANGE_FULL, error);
-}
-
-bool climg_equalize_histogram_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range,
-                                       GError **error)
+static bool equalize_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range, GError **error)
 {
     const Levels levels = levels_of(range);
     g_auto(ClimgImage) histogram = {0};
@@ -53,6 +48,11 @@ bool climg_equalize_histogram_in_range(const ClimgImage *src, const ClimgImage *
                                                   CLIMG_WRITES("table", &table), CLIMG_VALUE(levels))},
                         error) &&
            climg_look_up(src, dst, &table, error);
+}
+
+bool climg_equalize_histogram(const ClimgImage *src, const ClimgImage *dst, GError **error)
+{
+    return equalize_in_range(src, dst, CLIMG_RANGE_FULL, error);
 }
 
 /* As in OpenCV, cells grow along both axes unless both divide evenly. */
@@ -89,13 +89,8 @@ static bool blend_tables(const ClimgImage *src, const ClimgImage *dst, const Cli
                         error);
 }
 
-bool climg_clahe(const ClimgImage *src, const ClimgImage *dst, const ClimgClaheParams *params, GError **error)
-{
-    return climg_clahe_in_range(src, dst, CLIMG_RANGE_FULL, params, error);
-}
-
-bool climg_clahe_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range,
-                          const ClimgClaheParams *params, GError **error)
+static bool clahe_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range,
+                           const ClimgClaheParams *params, GError **error)
 {
     ClimgClaheParams clahe = CLIMG_CLAHE_PARAMS_INIT;
     if (!climg_take_params(&clahe, params, error) || !check_images(src, dst, range, error) ||
@@ -115,4 +110,41 @@ bool climg_clahe_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRan
     return climg_histograms_of_cells(src, &histograms, &cells, error) &&
            make_clipped_tables(&histograms, &quads, &cells, clahe.clip_limit, levels_of(range), error) &&
            blend_tables(src, dst, &quads, &cells, error);
+}
+
+bool climg_clahe(const ClimgImage *src, const ClimgImage *dst, const ClimgClaheParams *params, GError **error)
+{
+    return clahe_in_range(src, dst, CLIMG_RANGE_FULL, params, error);
+}
+
+static ClimgRange range_of(const ClimgPlane *plane)
+{
+    return climg_frame_is_limited(plane->frame) ? CLIMG_RANGE_LIMITED : CLIMG_RANGE_FULL;
+}
+
+static bool equalize_plane(const ClimgPlane *plane, gconstpointer unused, GError **error)
+{
+    return equalize_in_range(plane->src, plane->dst, range_of(plane), error);
+}
+
+static bool clahe_plane(const ClimgPlane *plane, gconstpointer params, GError **error)
+{
+    return clahe_in_range(plane->src, plane->dst, range_of(plane), params, error);
+}
+
+bool climg_equalize_histogram_frame(const ClimgFrame *src, const ClimgFrame *dst, GError **error)
+{
+    return climg_for_each_plane(
+        src, dst,
+        &(ClimgPlaneWork){equalize_plane, NULL, CLIMG_CHROMA_KEPT, CLIMG_READS_IN_PLACE, .needs_luma = true},
+        error);
+}
+
+bool climg_clahe_frame(const ClimgFrame *src, const ClimgFrame *dst, const ClimgClaheParams *params,
+                       GError **error)
+{
+    return climg_for_each_plane(
+        src, dst,
+        &(ClimgPlaneWork){clahe_plane, params, CLIMG_CHROMA_KEPT, CLIMG_READS_IN_PLACE, .needs_luma = true},
+        error);
 }

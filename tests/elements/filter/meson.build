@@ -5,7 +5,7 @@ suites += {
   'clmorphology': files('test-clmorphology.c'),
   'clredact': files('test-clredact.c'),
   'derivatives': files('test-derivatives.c'),
-  'regions': files('test-regions.c', '../../../gst/regions.c'),
+  'regions': files('test-regions.c', '../../../gst/base/regions.c'),
   'set-targets': files('test-set-targets.c'),
 }
 element_dependencies += regions

@@ -1,5 +1,5 @@
 /* The reader and copier of regions, and the regions' way through the elements. */
-#include "regions.h"
+#include "base/regions.h"
 #include "support/suite.h"
 #if HAVE_ANALYTICS
 #include <gst/analytics/analytics.h>

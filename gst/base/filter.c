@@ -1,0 +1,325 @@
+/* The life of a filter: registration, states, events and queries. */
+#include "base/filter.h"
+#include "base/device.h"
+#include "base/metas.h"
+#include <string.h>
+
+typedef struct {
+    GstBaseTransformClass parent;
+    const GstClimgElement *element;
+} GstClimgFilterClass;
+
+G_DEFINE_ABSTRACT_TYPE(GstClimgFilter, gst_climg_filter, GST_TYPE_BASE_TRANSFORM)
+#define PARENT GST_BASE_TRANSFORM_CLASS(gst_climg_filter_parent_class)
+
+static GstStateChangeReturn change_state(GstElement *element, GstStateChange transition)
+{
+    return gst_climg_context_change_state(element, &((GstClimgFilter *)element)->output.device, transition,
+                                          GST_ELEMENT_CLASS(PARENT));
+}
+
+static void clear_state(GstClimgFilter *self)
+{
+    if (self->element->clear_state)
+        self->element->clear_state(self->state);
+    if (self->state)
+        memset(self->state, 0, self->element->state_size);
+}
+
+static gboolean start(GstBaseTransform *base)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    gst_climg_output_start(&self->output);
+    gst_climg_filter_preload(self);
+    return TRUE;
+}
+
+static gboolean stop(GstBaseTransform *base)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    self->has_stream = self->has_made_frame = self->refuses_frames = false;
+    g_atomic_int_set(&self->is_paced, false);
+    clear_state(self);
+    gst_climg_filter_unload(self);
+    gst_climg_input_clear(&self->input);
+    gst_climg_output_stop(&self->output);
+    return TRUE;
+}
+
+static bool upstream_is_live(GstBaseTransform *base)
+{
+    g_autoptr(GstQuery) query = gst_query_new_latency();
+    gboolean live = FALSE;
+    if (gst_pad_peer_query(base->sinkpad, query))
+        gst_query_parse_latency(query, &live, NULL, NULL);
+    return live;
+}
+
+static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    g_autoptr(GError) error = NULL;
+    if (!self->element->outlasts_breaks)
+        clear_state(self);
+    self->has_stream = gst_climg_input_set_caps(&self->input, in, self->output.device, &error) &&
+                       gst_climg_filter_read_output(self, out, &self->stream.out, &error);
+    if (!self->has_stream) {
+        gst_climg_post_error(self, error);
+        return FALSE;
+    }
+    self->stream.in = self->input.video;
+    if (upstream_is_live(base))
+        g_atomic_int_set(&self->is_paced, true);
+    /* A live pipeline has no preroll in which to build kernels. Values may still change before the first
+     * frame, so a failure is reported only then. */
+    if (self->values.active)
+        gst_climg_filter_prepare(self, NULL);
+    return TRUE;
+}
+
+static GstFlowReturn pass_gap(GstBaseTransform *base, GstBuffer *gap)
+{
+    if (GST_BUFFER_PTS_IS_VALID(gap))
+        gst_pad_push_event(base->srcpad, gst_event_new_gap(GST_BUFFER_PTS(gap), GST_BUFFER_DURATION(gap)));
+    gst_buffer_unref(gap);
+    return GST_FLOW_OK;
+}
+
+/* The parent renegotiates in its part of this, so new values that change the size hold for this frame. */
+static GstFlowReturn submit_input_buffer(GstBaseTransform *base, gboolean is_discont, GstBuffer *input)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    if (GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0)
+        return pass_gap(base, input);
+    gst_climg_values_sync(&self->values, &base->segment, input);
+    if (self->refuses_frames || gst_climg_has_failed(self) ||
+        (self->has_stream && !gst_climg_filter_refresh(self))) {
+        gst_buffer_unref(input);
+        return GST_FLOW_ERROR;
+    }
+    const GstFlowReturn flow = PARENT->submit_input_buffer(base, is_discont, input);
+    g_autoptr(GError) error = NULL;
+    if (flow < GST_FLOW_OK)
+        return flow;
+    if (!self->job && (!gst_climg_filter_prepare(self, &error) || !gst_base_transform_reconfigure(base))) {
+        gst_clear_buffer(&base->queued_buf);
+        return error ? gst_climg_post_error(self, error) : GST_FLOW_NOT_NEGOTIATED;
+    }
+    self->has_made_frame = true;
+    return flow;
+}
+
+static gboolean copy_metadata(GstBaseTransform *base, GstBuffer *input, GstBuffer *output)
+{
+    const GstClimgFilter *self = (GstClimgFilter *)base;
+    gst_buffer_copy_into(output, input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+    GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
+    const bool moves = self->element->geometry != GST_CLIMG_KEEPS_GEOMETRY && !self->job->passes_through;
+    gst_climg_copy_metas(output, input,
+                         &(GstClimgChange){&self->stream.in, &self->stream.out, moves, self->job->mapping,
+                                           self->job->settings->sampling.border});
+    return TRUE;
+}
+
+/* Gives a frame that passes through, copied into the default layout if it has another. */
+static GstFlowReturn pass_in_default_layout(GstClimgFilter *self, GstBuffer *input, GstBuffer **output)
+{
+    const GstClimgVideo *video = &self->stream.in;
+    g_autoptr(GError) error = NULL;
+    if (!gst_climg_buffer_check(input, video, &error))
+        return gst_climg_post_error(self, error);
+    if (gst_climg_buffer_has_default_layout(input, video)) {
+        *output = input;
+        return GST_FLOW_OK;
+    }
+
+    g_autoptr(GstBuffer) copy = gst_buffer_new_allocate(self->output.allocator, video->info.size, NULL);
+    if (!copy)
+        return GST_FLOW_ERROR; /* the allocator has said why */
+    if (!gst_climg_buffer_import(input, video, copy, &error))
+        return gst_climg_post_error(self, error);
+    copy_metadata(&self->parent, input, copy);
+    *output = g_steal_pointer(&copy);
+    return GST_FLOW_OK;
+}
+
+static GstFlowReturn prepare_output_buffer(GstBaseTransform *base, GstBuffer *input, GstBuffer **output)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    /* Until upstream asks again, its frames may have layouts that downstream never agreed to. */
+    if (self->offered_any_layout && gst_base_transform_is_passthrough(base))
+        return pass_in_default_layout(self, input, output);
+    return PARENT->prepare_output_buffer(base, input, output);
+}
+
+static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *input, GstBuffer *output)
+{
+    g_autoptr(GError) error = NULL;
+    return gst_climg_filter_run((GstClimgFilter *)base, input, output, &error)
+               ? GST_FLOW_OK
+               : gst_climg_post_error(base, error);
+}
+
+static GstFlowReturn inspect(GstBaseTransform *base, GstBuffer *input)
+{
+    return transform(base, input, NULL);
+}
+
+static bool take_caps_event(GstClimgFilter *self, GstEvent *event)
+{
+    GstCaps *caps;
+    g_autoptr(GError) error = NULL;
+    gst_event_parse_caps(event, &caps);
+    if (gst_climg_input_check_caps(self->parent.sinkpad, caps, &error))
+        return gst_climg_filter_refresh_for_caps(self);
+    gst_climg_post_error(self, error);
+    return false;
+}
+
+static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    g_autoptr(GError) error = NULL;
+    gst_climg_values_take_event(&self->values, event, self->element->never_reverts ? &error : NULL);
+    if (error) {
+        self->refuses_frames = true;
+        gst_climg_post_error(self, error);
+    }
+    if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP && !self->element->outlasts_breaks)
+        clear_state(self);
+    if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS && !take_caps_event(self, event)) {
+        gst_event_unref(event);
+        return FALSE;
+    }
+    return PARENT->sink_event(base, event);
+}
+
+static gboolean src_event(GstBaseTransform *base, GstEvent *event)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    if (GST_EVENT_TYPE(event) == GST_EVENT_QOS)
+        g_atomic_int_set(&self->is_paced, true);
+    if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION) {
+        GST_OBJECT_LOCK(self);
+        g_autoptr(ClimgMapping) mapping = self->mapping ? climg_mapping_ref(self->mapping) : NULL;
+        GST_OBJECT_UNLOCK(self);
+        event = gst_climg_map_navigation(event, mapping);
+    }
+    return PARENT->src_event(base, event);
+}
+
+static gboolean answer_query(GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
+{
+    if (gst_climg_output_answer(&((GstClimgFilter *)base)->output, query))
+        return TRUE;
+    const gboolean answered = PARENT->query(base, direction, query);
+    if (direction == GST_PAD_SINK)
+        gst_climg_input_widen_answer(base->sinkpad, query);
+    return answered;
+}
+
+static gboolean decide_allocation(GstBaseTransform *base, GstQuery *query)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    return gst_climg_output_decide(&self->output, self->stream.out.info.size, query);
+}
+
+static gboolean propose_allocation(GstBaseTransform *base, GstQuery *decided, GstQuery *query)
+{
+    GstClimgFilter *self = (GstClimgFilter *)base;
+    self->offered_any_layout = decided != NULL;
+    if (decided) {
+        gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+        return gst_climg_output_propose(&self->output, query);
+    }
+    const bool answered = PARENT->propose_allocation(base, NULL, query);
+    /* Frames must come cropped, since they are read here, or may be at the next change of values. */
+    for (guint index; gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, &index);)
+        gst_query_remove_nth_allocation_meta(query, index);
+    /* Frames that are read on their way through need no copy if they start in our memory. */
+    const bool wants_ours = self->element->by_frame && !gst_query_get_n_allocation_pools(query);
+    return (wants_ours && gst_climg_output_propose(&self->output, query)) || answered;
+}
+
+static void finalize(GObject *object)
+{
+    GstClimgFilter *self = (GstClimgFilter *)object;
+    gst_climg_filter_unload(self);
+    gst_climg_values_clear(&self->values);
+    gst_climg_output_clear(&self->output);
+    g_free(self->state);
+    G_OBJECT_CLASS(PARENT)->finalize(object);
+}
+
+static void gst_climg_filter_class_init(GstClimgFilterClass *klass)
+{
+    GstBaseTransformClass *base = &klass->parent;
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    GST_ELEMENT_CLASS(klass)->change_state = change_state;
+    base->start = start;
+    base->stop = stop;
+    base->set_caps = set_caps;
+    base->submit_input_buffer = submit_input_buffer;
+    base->prepare_output_buffer = prepare_output_buffer;
+    base->sink_event = sink_event;
+    base->src_event = src_event;
+    base->query = answer_query;
+    base->propose_allocation = propose_allocation;
+    base->decide_allocation = decide_allocation;
+    base->transform_caps = gst_climg_filter_transform_caps;
+    base->fixate_caps = gst_climg_filter_fixate_caps;
+    base->copy_metadata = copy_metadata;
+    base->transform = transform;
+}
+
+static void gst_climg_filter_init(GstClimgFilter *self)
+{
+    gst_climg_output_init(&self->output, self);
+    gst_base_transform_set_qos_enabled(&self->parent, TRUE);
+}
+
+static void add_template(GstElementClass *klass, const GstClimgElement *element, GstPadDirection direction,
+                         const char *name)
+{
+    g_autoptr(GstCaps) caps = gst_climg_filter_template_caps(element, direction);
+    gst_element_class_add_pad_template(klass, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps));
+}
+
+static void element_class_init(gpointer klass, gpointer data)
+{
+    const GstClimgElement *element = data;
+    ((GstClimgFilterClass *)klass)->element = element;
+    gst_climg_values_install(klass, &element->schema, offsetof(GstClimgFilter, values));
+
+    add_template(klass, element, GST_PAD_SINK, "sink");
+    gst_element_class_set_static_metadata(klass, element->title, element->classification,
+                                          element->description, GST_CLIMG_AUTHORS);
+    if (element->by_frame)
+        GST_BASE_TRANSFORM_CLASS(klass)->transform_ip = inspect;
+    if (element->class_init)
+        element->class_init(klass);
+    /* The element may have given its own, and GStreamer 1.22 leaks a template that is replaced. */
+    if (!gst_element_class_get_pad_template(klass, "src"))
+        add_template(klass, element, GST_PAD_SRC, "src");
+}
+
+static void element_init(GTypeInstance *instance, gpointer klass)
+{
+    GstClimgFilter *self = (GstClimgFilter *)instance;
+    self->element = ((GstClimgFilterClass *)klass)->element;
+    gst_climg_values_init(&self->values, self, &self->element->schema);
+    self->state = g_malloc0(self->element->state_size);
+}
+
+bool gst_climg_filter_register(GstPlugin *plugin, const GstClimgElement *element)
+{
+    const GTypeInfo info = {.class_size = sizeof(GstClimgFilterClass),
+                            .class_init = element_class_init,
+                            .class_data = element,
+                            .instance_size = sizeof(GstClimgFilter),
+                            .instance_init = element_init};
+    const GType type = g_type_register_static(gst_climg_filter_get_type(), element->type_name, &info, 0);
+    if (element->type_init)
+        element->type_init(type);
+    return gst_element_register(plugin, element->name, GST_RANK_NONE, type);
+}

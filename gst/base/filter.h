@@ -1,0 +1,86 @@
+/* The base class of one-input elements. docs/architecture.md says what it takes care of. */
+#pragma once
+
+#include "base/builder.h"
+#include "base/element.h"
+#include "base/input.h"
+#include "base/output.h"
+#include "base/values.h"
+
+/* One set of values, made ready for one stream. */
+typedef struct {
+    GstClimgSettings *settings;
+    GstClimgStream stream;
+    GstClimgPicture picture;
+    bool passes_through;
+    ClimgMapping *mapping;
+    ClimgPlan *plan; /* NULL if there is no work */
+} GstClimgJob;
+
+typedef struct {
+    GstBaseTransform parent;
+    const GstClimgElement *element;
+    GstClimgValues values;
+    GstClimgInput input;
+    GstClimgOutput output;
+
+    /* Under the object lock. */
+    GstClimgSettings *trial; /* stand in for the active values while their caps are worked out */
+    ClimgMapping *mapping;
+
+    /* For the streaming thread. */
+    GstClimgStream stream;
+    GstClimgJob *job;      /* for the active values and the stream; NULL until it is needed */
+    GstClimgJob *next_job; /* waits for `builder` */
+    GstClimgBuilder builder;
+    gpointer state;
+    bool has_stream, has_made_frame, refuses_frames;
+    bool offered_any_layout; /* upstream, without asking downstream */
+    int is_paced;            /* atomic; by a live source or by a sink's clock */
+} GstClimgFilter;
+
+GType gst_climg_filter_get_type(void);
+
+/* For an element's overrides to chain up to. */
+#define GST_CLIMG_FILTER_CLASS ((const GstBaseTransformClass *)g_type_class_peek(gst_climg_filter_get_type()))
+
+/* filter-values.c */
+
+/* Loads the values ahead of the first caps, if they are good, or forgets those loaded. */
+void gst_climg_filter_preload(GstClimgFilter *self);
+void gst_climg_filter_unload(GstClimgFilter *self);
+
+/* Take up new values: for new caps to be worked out with, or for a frame. False after an error on the bus. */
+bool gst_climg_filter_refresh_for_caps(GstClimgFilter *self);
+bool gst_climg_filter_refresh(GstClimgFilter *self);
+
+/* Makes and builds the job for the active values and the stream. */
+bool gst_climg_filter_prepare(GstClimgFilter *self, GError **error);
+
+/* filter-job.c */
+
+GstClimgJob *gst_climg_job_new(GstClimgFilter *filter, GstClimgSettings *settings,
+                               const GstClimgStream *stream, GError **error);
+void gst_climg_job_free(GstClimgJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClimgJob, gst_climg_job_free)
+
+/* `output` is NULL for a frame that passes through. */
+bool gst_climg_filter_run(GstClimgFilter *self, GstBuffer *input, GstBuffer *output, GError **error);
+
+/* filter-caps.c */
+
+/* `settings` may be NULL. */
+GstClimgAxes gst_climg_filter_axes(const GstClimgElement *element, const GstClimgSettings *settings);
+
+/* A reference to the values that caps follow, or NULL. */
+GstClimgSettings *gst_climg_filter_caps_settings(GstClimgFilter *self);
+
+GstCaps *gst_climg_filter_template_caps(const GstClimgElement *element, GstPadDirection direction);
+GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+                                         GstCaps *filter);
+GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+                                      GstCaps *other);
+
+/* Describes output caps. What is not video is one row of bytes. */
+bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, GstClimgVideo *out,
+                                  GError **error);

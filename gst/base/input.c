@@ -1,0 +1,105 @@
+#include "base/input.h"
+#include "base/messages.h"
+#include "base/output.h"
+#include "base/pool.h"
+#include <gst/climg/memory.h>
+
+void gst_climg_input_clear(GstClimgInput *input)
+{
+    if (input->copies)
+        gst_buffer_pool_set_active(input->copies, FALSE);
+    gst_clear_object(&input->copies);
+}
+
+bool gst_climg_input_set_caps(GstClimgInput *input, const GstCaps *caps, ClimgDevice *device, GError **error)
+{
+    gst_climg_input_clear(input);
+    return gst_climg_video_from_caps(&input->video, caps, device, error);
+}
+
+GstBuffer *gst_climg_input_take(GstClimgInput *input, GstBuffer *buffer, ClimgDevice *device,
+                                ClimgFrame *frame, GError **error)
+{
+    const GstClimgVideo *video = &input->video;
+    if (!gst_climg_buffer_check(buffer, video, error))
+        return NULL;
+    if (gst_climg_buffer_view(buffer, video, device, frame))
+        return gst_buffer_ref(buffer);
+
+    if (!input->copies) {
+        g_autoptr(GstCaps) caps = gst_video_info_to_caps(&video->info);
+        g_autoptr(GstAllocator) allocator = gst_climg_allocator_new(device);
+        input->copies = gst_climg_pool_new(allocator, caps, video->info.size, GST_CLIMG_FRAMES_IN_FLIGHT);
+    }
+    g_autoptr(GstBuffer) copy = NULL;
+    if (!input->copies || !gst_buffer_pool_set_active(input->copies, TRUE) ||
+        gst_buffer_pool_acquire_buffer(input->copies, &copy, NULL) != GST_FLOW_OK) {
+        g_set_error_literal(error, CLIMG_ERROR, CLIMG_ERROR_DEVICE, "Could not allocate a frame");
+        return NULL;
+    }
+    if (!gst_climg_buffer_import(buffer, video, copy, error))
+        return NULL;
+    gst_climg_buffer_view(copy, video, device, frame);
+    frame->interlaced = gst_climg_buffer_is_interlaced(buffer, video);
+    return g_steal_pointer(&copy);
+}
+
+GstCaps *gst_climg_raw_caps(const char *formats)
+{
+    g_autofree char *text = g_strdup_printf(GST_VIDEO_CAPS_MAKE("{ %s }"), formats);
+    return gst_caps_from_string(text);
+}
+
+static bool template_takes(GstPad *pad, const GstStructure *structure, const char *field)
+{
+    g_autoptr(GstCaps) known = gst_pad_get_pad_template_caps(pad),
+                       one_field = gst_caps_new_empty_simple("video/x-raw");
+    if (gst_structure_has_field(structure, field))
+        gst_caps_set_value(one_field, field, gst_structure_get_value(structure, field));
+    return gst_caps_can_intersect(one_field, known);
+}
+
+bool gst_climg_input_check_caps(GstPad *pad, const GstCaps *caps, GError **error)
+{
+    const GstStructure *structure = gst_caps_get_structure(caps, 0);
+    if (!gst_structure_has_name(structure, "video/x-raw"))
+        return true;
+    if (!template_takes(pad, structure, "format"))
+        return gst_climg_invalid(error, "The format %s is not one that it takes: put videoconvert in front",
+                                 gst_structure_get_string(structure, "format"));
+    return template_takes(pad, structure, "interlace-mode") ||
+           gst_climg_invalid(error, GST_CLIMG_NEEDS_PROGRESSIVE);
+}
+
+/* Whether what feeds the pad is still to be linked, as a decodebin is until it has found its decoder. */
+static bool awaits_link(GstPad *pad)
+{
+    g_autoptr(GstPad) peer = gst_pad_get_peer(pad);
+    g_autoptr(GstPad) next = peer ? gst_pad_get_single_internal_link(peer) : NULL;
+    return !peer || (next && awaits_link(next));
+}
+
+void gst_climg_input_widen_answer(GstPad *pad, GstQuery *query)
+{
+    g_autoptr(GstCaps) known = gst_pad_get_pad_template_caps(pad),
+                       any_raw = gst_caps_new_empty_simple("video/x-raw");
+    GstCaps *asked, *answer;
+    if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
+        gst_query_parse_accept_caps(query, &asked);
+        if (gst_caps_can_intersect(asked, any_raw) && !gst_climg_input_check_caps(pad, asked, NULL))
+            gst_query_set_accept_caps_result(query, TRUE);
+    } else if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
+        gst_query_parse_caps(query, &asked);
+        gst_query_parse_caps_result(query, &answer);
+        /* A converter asks with all that it can make, and so is told only what the element takes. */
+        if (!answer || (asked ? gst_caps_can_intersect(asked, known) : !awaits_link(pad)))
+            return;
+        g_autoptr(GstCaps) wider = asked ? gst_caps_intersect(asked, any_raw) : gst_caps_copy(answer);
+        for (guint i = 0; !asked && i < gst_caps_get_size(answer); i++) {
+            GstStructure *other = gst_structure_copy(gst_caps_get_structure(answer, i));
+            gst_structure_remove_fields(other, "format", "interlace-mode", NULL);
+            wider = gst_caps_merge_structure(wider, other);
+        }
+        gst_query_set_caps_result(query, wider);
+    }
+}

@@ -1,0 +1,32 @@
+/* A sink pad's frames on their way to the device. For its streaming thread. */
+#pragma once
+
+#include "library/shared/buffer.h"
+
+#define GST_CLIMG_NEEDS_PROGRESSIVE \
+    "The video is interlaced, and it takes only progressive frames: put deinterlace in front"
+
+/* Starts as zeros. */
+typedef struct {
+    GstClimgVideo video;
+    GstBufferPool *copies; /* of frames in foreign memory; made when first needed */
+} GstClimgInput;
+
+bool gst_climg_input_set_caps(GstClimgInput *input, const GstCaps *caps, ClimgDevice *device, GError **error);
+void gst_climg_input_clear(GstClimgInput *input);
+
+/* Checks `buffer`, and gives its planes in `frame`. Returns what keeps those alive: the buffer itself, or a
+ * copy that the device can use. */
+GstBuffer *gst_climg_input_take(GstClimgInput *input, GstBuffer *buffer, ClimgDevice *device,
+                                ClimgFrame *frame, GError **error);
+
+/* Caps for raw video in a list of formats. */
+GstCaps *gst_climg_raw_caps(const char *formats);
+
+/* A pad lets in any raw video that upstream cannot help sending, so that this can say what is wrong with it,
+ * where a refusal would only be "not-negotiated". It takes the pad's template for what the element can use.
+ */
+bool gst_climg_input_check_caps(GstPad *pad, const GstCaps *caps, GError **error);
+
+/* Call it with the pad's usual answer to a caps or accept-caps query, and it widens that if need be. */
+void gst_climg_input_widen_answer(GstPad *pad, GstQuery *query);

@@ -1,0 +1,135 @@
+#include "base/output.h"
+#include "base/device.h"
+#include "base/messages.h"
+#include "base/pool.h"
+#include <gst/climg/memory.h>
+
+/* Outputs are also held by a queue and by the consumer. */
+#define OUTPUT_FRAMES (GST_CLIMG_FRAMES_IN_FLIGHT + 2)
+
+static void post_failure(GstAllocator *allocator, const GError *error, GWeakRef *owner)
+{
+    g_autoptr(GstElement) element = g_weak_ref_get(owner);
+    if (element)
+        gst_climg_post_error(element, error);
+}
+
+static void free_owner(gpointer owner, GClosure *closure)
+{
+    g_weak_ref_clear(owner);
+    g_free(owner);
+}
+
+void gst_climg_output_init(GstClimgOutput *output, gpointer element)
+{
+    *output = (GstClimgOutput){element};
+    g_mutex_init(&output->profile.lock);
+}
+
+void gst_climg_output_clear(GstClimgOutput *output)
+{
+    gst_climg_profile_stop(&output->profile);
+    g_mutex_clear(&output->profile.lock);
+    g_clear_pointer(&output->device, climg_device_unref);
+}
+
+void gst_climg_output_start(GstClimgOutput *output)
+{
+    GstAllocator *allocator = gst_climg_allocator_new(output->device);
+    /* Any thread may be in the middle of a map when the element goes. */
+    GWeakRef *owner = g_new(GWeakRef, 1);
+    g_weak_ref_init(owner, output->element);
+    g_signal_connect_data(allocator, "failed", G_CALLBACK(post_failure), owner, free_owner, 0);
+    GST_OBJECT_LOCK(output->element);
+    output->allocator = allocator;
+    GST_OBJECT_UNLOCK(output->element);
+}
+
+void gst_climg_output_stop(GstClimgOutput *output)
+{
+    g_queue_clear_full(&output->fences, (GDestroyNotify)climg_fence_free);
+    gst_climg_profile_stop(&output->profile);
+    GST_OBJECT_LOCK(output->element);
+    g_autoptr(GstAllocator) allocator = g_steal_pointer(&output->allocator);
+    GST_OBJECT_UNLOCK(output->element);
+    if (allocator)
+        g_signal_handlers_disconnect_matched(allocator, G_SIGNAL_MATCH_FUNC, 0, 0, NULL, post_failure, NULL);
+}
+
+bool gst_climg_output_answer(GstClimgOutput *output, GstQuery *query)
+{
+    if (GST_QUERY_TYPE(query) == GST_QUERY_CUSTOM) {
+        g_autoptr(ClimgDevice) device = gst_climg_context_load(output->element, &output->device);
+        if (device)
+            gst_climg_profile_answer(&output->profile, output->element, device, query);
+    }
+    return gst_climg_context_answer(output->element, &output->device, query);
+}
+
+bool gst_climg_output_propose(GstClimgOutput *output, GstQuery *query)
+{
+    GST_OBJECT_LOCK(output->element);
+    g_autoptr(GstAllocator) allocator = output->allocator ? gst_object_ref(output->allocator) : NULL;
+    GST_OBJECT_UNLOCK(output->element);
+    GstCaps *caps;
+    GstVideoInfo info;
+    gst_query_parse_allocation(query, &caps, NULL);
+    if (!allocator || !caps || !gst_video_info_from_caps(&info, caps))
+        return false;
+    g_autoptr(GstBufferPool) pool =
+        gst_climg_pool_new(allocator, caps, info.size, GST_CLIMG_FRAMES_IN_FLIGHT);
+    if (pool) {
+        gst_query_add_allocation_pool(query, pool, info.size, GST_CLIMG_FRAMES_IN_FLIGHT, 0);
+        gst_query_add_allocation_param(query, allocator, NULL);
+    }
+    return pool != NULL;
+}
+
+bool gst_climg_output_decide(GstClimgOutput *output, gsize size, GstQuery *query)
+{
+    GstCaps *caps;
+    guint held_downstream = 0;
+    gst_query_parse_allocation(query, &caps, NULL);
+    if (gst_query_get_n_allocation_pools(query))
+        gst_query_parse_nth_allocation_pool(query, 0, NULL, NULL, &held_downstream, NULL);
+    while (gst_query_get_n_allocation_pools(query))
+        gst_query_remove_nth_allocation_pool(query, 0);
+
+    const guint frames = MAX(OUTPUT_FRAMES, held_downstream + 1);
+    g_autoptr(GstBufferPool) pool = gst_climg_pool_new(output->allocator, caps, size, frames);
+    if (pool)
+        gst_query_add_allocation_pool(query, pool, size, frames, 0);
+    return pool != NULL;
+}
+
+bool gst_climg_output_throttle(GstClimgOutput *output, ClimgBuffer *frame, GError **error)
+{
+    g_queue_push_tail(&output->fences, climg_buffer_fence(frame, CLIMG_SIDE_DEVICE));
+    if (output->fences.length <= GST_CLIMG_FRAMES_IN_FLIGHT)
+        return true;
+    g_autoptr(ClimgFence) oldest = g_queue_pop_head(&output->fences);
+    return climg_fence_wait(oldest, error);
+}
+
+bool gst_climg_output_submit(GstClimgOutput *output, GstBuffer *result, GError **error)
+{
+    ClimgBuffer *bytes = gst_climg_memory_buffer(gst_buffer_peek_memory(result, 0));
+    return (!gst_climg_pool_is_read_on_host(result->pool) ||
+            climg_buffer_prefetch(bytes, CLIMG_SIDE_HOST, error)) &&
+           gst_climg_output_throttle(output, bytes, error);
+}
+
+bool gst_climg_output_pad_fields(const GstClimgVideo *video, const ClimgFrame *frame, GError **error)
+{
+    if (!frame->interlaced || !video->info.finfo->h_sub[1])
+        return true;
+    for (guint i = 1; i < MIN(GST_VIDEO_INFO_N_PLANES(&video->info), 3) && frame->planes[i].height % 2; i++) {
+        ClimgImage last_of_field = frame->planes[i], spare = frame->planes[i];
+        last_of_field.offset += (gsize)MAX(spare.height - 2, 0) * spare.stride;
+        spare.offset += (gsize)spare.height * spare.stride;
+        last_of_field.height = spare.height = 1;
+        if (!climg_copy(&last_of_field, &spare, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+typedef struct {
+    float full_scale, hue_scale;
+} HsvScales;

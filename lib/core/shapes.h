@@ -1,0 +1,57 @@
+/* How each kind of work is shared out on each class of device. Tuning for a device starts here. */
+#pragma once
+
+#include "core/launch.h"
+
+/* clang-format off */
+#define SHAPES static const ClimgShapes
+/* On a CPU a group is one work-item. */
+#define CPU(lanes, tile_width, tile_height) .cpu = {lanes, 1, 1, tile_width, tile_height}
+#define GPU(lanes, group_width, group_height, tile_width, tile_height) .gpu = {lanes, group_width, group_height, tile_width, tile_height}
+
+/* Along rows: pixels of up to two bytes, of three (eight of which are whole pairs of words), and of more. */
+SHAPES climg_stream_narrow = {CPU(16, 2048, 16), GPU(8, 32, 4, 256, 8)};
+SHAPES climg_stream_triples = {CPU(16, 2048, 16), GPU(8, 32, 4, 256, 8)};
+SHAPES climg_stream_wide = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 8)};
+/* A position at a time. */
+SHAPES climg_scalar = {CPU(1, 2048, 16), GPU(1, 32, 4, 128, 8)};
+
+/* From scattered places, in pixels of under four bytes and of more. A compact tile touches few cache lines of the
+ * source, however it is turned. */
+SHAPES climg_gather_narrow = {CPU(16, 128, 32), GPU(4, 16, 8, 64, 32)};
+SHAPES climg_gather_wide = {CPU(16, 128, 32), GPU(2, 16, 8, 32, 64)};
+
+/* Affine warps, by the bytes in a pixel: the largest tile whose patch has room at any angle. */
+SHAPES climg_patch_1 = {CPU(16, 128, 64), GPU(4, 8, 16, 64, 64)};
+SHAPES climg_patch_2 = {CPU(16, 128, 64), GPU(4, 8, 16, 64, 32)};
+SHAPES climg_patch_3 = {CPU(16, 64, 64), GPU(4, 8, 16, 32, 32)};
+SHAPES climg_patch_4 = {CPU(16, 64, 64), GPU(2, 16, 8, 32, 32)};
+SHAPES climg_patch_8 = {CPU(16, 64, 32), GPU(2, 16, 8, 32, 16)};
+
+/* A GPU's tiles are large, because each item pays for finding its tile's place. */
+SHAPES climg_perspective_narrow = {CPU(16, 128, 32), GPU(4, 16, 8, 64, 64)};
+SHAPES climg_perspective_wide = {CPU(16, 128, 32), GPU(2, 16, 8, 32, 128)};
+
+/* The map is most of the traffic, and streams best in wide rows. */
+SHAPES climg_remap_bytes = {CPU(16, 2048, 16), GPU(2, 32, 8, 64, 32)};
+SHAPES climg_remap_triples = {CPU(16, 2048, 16), GPU(4, 16, 8, 64, 32)};
+SHAPES climg_remap_wide = {CPU(16, 2048, 16), GPU(2, 32, 4, 64, 16)};
+
+/* An item turns a square block of `lanes` pixels a side in its registers. */
+SHAPES climg_transpose_narrow = {CPU(8, 256, 128), GPU(8, 8, 16, 64, 128)};
+SHAPES climg_transpose_wide = {CPU(8, 256, 128), GPU(4, 16, 16, 64, 64)};
+
+SHAPES climg_resize_columns = {CPU(8, 2048, 8), GPU(4, 64, 1, 256, 4)};
+
+/* A GPU's tile gives each item one run of the source, and every tile is whole chunks of whole pixels. */
+SHAPES climg_separable = {CPU(16, 768, 8), GPU(4, 128, 1, 480, 8)};
+
+/* Pixels that are near in both directions read few lines of a cube. */
+SHAPES climg_cube = {CPU(16, 2048, 16), GPU(4, 8, 16, 32, 32)};
+
+SHAPES climg_tensor = {CPU(8, 1024, 16), GPU(2, 32, 4, 64, 4)};
+
+#undef SHAPES
+#undef CPU
+#undef GPU
+/* clang-format on */

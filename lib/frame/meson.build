@@ -1,0 +1,12 @@
+climg_sources += files(
+  'color.c',
+  'kernel.c',
+  'layout.c',
+  'lens-points.c',
+  'mapping-regions.c',
+  'mapping.c',
+  'packing.c',
+  'plan.c',
+  'views.c',
+)
+kernel_files += files(kernels / 'frame/pack-pairs.cl', kernels / 'frame/v210.cl')
