@@ -88,7 +88,7 @@ def run(arguments: argparse.Namespace) -> bool:
         return True
 
     print(*(f"{name}: {value}" for name, value in results.setup.items()), "", sep="\n")
-    peers = [peer for peer in arguments.peers if results.on_gpu or peer not in ("npp", "cuda")]
+    peers = [peer for peer in arguments.peers if results.on_gpu or peer not in ("npp", "cuda", "cv-cuda")]
     arguments.output.mkdir(parents=True, exist_ok=True)
     for index, name in enumerate(names):
         print(f"[{index + 1:3}/{len(names)}] {name:32}", end="", flush=True)

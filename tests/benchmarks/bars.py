@@ -50,7 +50,7 @@ def against_peer(results: Results, subject: str, times: dict[str, float]) -> Ite
     if not speeds:
         return
     title = f"{subject} against {'NPP' if results.on_gpu else 'OpenCV'}"
-    each, each_goal, mean, mean_goal = (1, None, 2, 3) if results.on_gpu else (0.5, 1, 1, 1.5)
+    each, each_goal, mean, mean_goal = (1, None, 2.3, 3) if results.on_gpu else (0.5, 1, 1, 1.5)
     total = sum(case.has_bar for case in all_cases(results.on_gpu))
     yield from worst(f"{title}, slowest case", speeds, each, each_goal, at_most=False)
     where = f"{len(speeds)} of {total} cases"
@@ -96,11 +96,14 @@ def all_bars(results: Results) -> Iterator[Bar]:
     if results.on_gpu:
         floors = {row.name: row.device / row.floor for row in rows if row.has_bar and row.device and row.floor}
         yield from worst("Time over the floor, worst case", floors, None, 2, at_most=True)
+        shared = {row.name: speed for row in rows if (speed := row.speed_against("cv-cuda"))}
+        yield from worst("Library against CV-CUDA, slowest case", shared, 0.9, 1, at_most=False)
         for name, ours, other, bar, goal in [
-            ("Blur and warp, pinned, against the bus", "chain pinned", "chain bus-limit", 0.5, 0.9),
+            ("Blur and warp, pinned, against the bus", "chain pinned", "chain bus-limit", 0.8, 0.95),
             ("Blur and warp, ordinary memory, against GL", "chain system", "chain gl", 5, 10),
             ("50 redacted regions against a whole blur", "redact 50-regions", "redact whole-frame-clblur", 0.5, None),
-            ("16 streams against one", "streams 16", "streams 1", 0.8, 1),
+            ("16 streams against the bus", "streams 16", "chain bus-limit", 0.8, 0.95),
+            ("64 streams against the bus", "streams 64", "chain bus-limit", 0.8, 0.95),
         ]:
             if ours in rates and other in rates:
                 yield Bar(name, rates[ours] / rates[other], bar, goal, f"{rates[ours]:,.0f} / {rates[other]:,.0f} fps")

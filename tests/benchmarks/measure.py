@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from benchmarks import cuda, npp, opencv, ours
+from benchmarks import cuda, cv_cuda, npp, opencv, ours
 from benchmarks.cases import Case
 from benchmarks.operations import Array, Work
 from benchmarks.results import OperationResult, Peer
@@ -16,7 +16,13 @@ def other_cuda(work: Work, cleanup: ExitStack) -> dict[str, Contestant]:
     return work.operation.cuda(work, cleanup) if work.operation.cuda and cuda.is_present() else {}
 
 
-PEERS = {"npp": npp.contestants, "cuda": other_cuda, "opencv": opencv.on_cpu, "opencv-cl": opencv.on_opencl}
+PEERS = {
+    "npp": npp.contestants,
+    "cuda": other_cuda,
+    "cv-cuda": cv_cuda.contestants,
+    "opencv": opencv.on_cpu,
+    "opencv-cl": opencv.on_opencl,
+}
 CHECKED_ROWS = 12  # spread evenly, with the first and the last
 
 

@@ -48,6 +48,7 @@ class Operation:
     returns_numbers: bool = False
     opencv_takes_umats: bool = True
     npp: Npp | None = None
+    cv_cuda: Callable[[Any, Any, Any], object] | None = None  # takes the module, a source and a destination
     # Timing contestants from another CUDA library, by its name.
     cuda: Callable[["Work", ExitStack], dict[str, Any]] | None = None
 

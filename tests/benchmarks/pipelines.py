@@ -42,7 +42,8 @@ def throughput(description: str, name: str, folder: Path, streams: int = 1, seco
     measured = reports(description, streams, folder, seconds)
     if not all(report["frames"] for report in measured):
         raise PipelineError("too slow to get past the warm-up")
-    fps = sum(report["fps"] for report in measured)
+    # Streams leave their warm-up at different times, so a sum of their own rates would count some time twice.
+    fps = sum(report["frames"] for report in measured) / max(report["seconds"] for report in measured)
     return PipelineResult(name, description, fps, measured[0]["cpu_percent"])
 
 

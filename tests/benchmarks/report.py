@@ -5,7 +5,13 @@ from collections.abc import Iterable, Sequence
 from benchmarks.bars import all_bars
 from benchmarks.results import FALLS_BACK, OperationResult, PipelineResult, Results
 
-PEER_TITLES = {"npp": "NPP", "cuda": "cuFFT or cuBLAS", "opencv": "OpenCV CPU", "opencv-cl": "OpenCV OpenCL"}
+PEER_TITLES = {
+    "npp": "NPP",
+    "cuda": "cuFFT or cuBLAS",
+    "cv-cuda": "CV-CUDA",
+    "opencv": "OpenCV CPU",
+    "opencv-cl": "OpenCV OpenCL",
+}
 
 
 def number(value: float | None) -> str:

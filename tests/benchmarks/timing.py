@@ -21,8 +21,16 @@ def ring_length(frame_bytes: int) -> int:
 class Contestant:
     """A call for each frame in the ring, a way to wait for them, and a way to read the first one's result."""
 
-    def __init__(self, calls: Sequence[Call], finish: Call, read: Callable[[], Array] | None = None, note: str = ""):
+    def __init__(
+        self,
+        calls: Sequence[Call],
+        finish: Call,
+        read: Callable[[], Array] | None = None,
+        note: str = "",
+        frames_per_call: int = 1,
+    ):
         self.calls, self.finish, self.read, self.note = calls, finish, read, note
+        self.frames_per_call = frames_per_call
         self.ring = itertools.cycle(calls)
 
     def seconds_per_call(self, count: int) -> float:
@@ -44,7 +52,7 @@ class Contestant:
 
 
 def race(contestants: dict[str, Contestant], rounds: int) -> dict[str, float]:
-    """Each one's best batch, in microseconds a call. They take turns, so a busy spell falls on all alike."""
+    """Each one's best batch, in microseconds a frame. They take turns, so a busy spell falls on all alike."""
     counts = {name: contestant.warm_up() for name, contestant in contestants.items()}
     best = dict.fromkeys(contestants, math.inf)
     spent = dict.fromkeys(contestants, 0.0)
@@ -56,5 +64,5 @@ def race(contestants: dict[str, Contestant], rounds: int) -> dict[str, float]:
                 contestant.seconds_per_call(1)  # wakes its threads, or switches the GPU to its context
             seconds = contestant.seconds_per_call(counts[name])
             spent[name] += seconds * counts[name]
-            best[name] = min(best[name], 1e6 * seconds)
+            best[name] = min(best[name], 1e6 * seconds / contestant.frames_per_call)
     return best

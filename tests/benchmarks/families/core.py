@@ -40,6 +40,7 @@ def box(size: int, width: int, height: int) -> Operation:
         partial(filtered_rows, np.full(size, 1 / size), 1),
         f"clblur method=box kernel-width={size}",
         npp=Npp("nppif", partial(core_npp.box, size)),
+        cv_cuda=lambda cv, src, dst: cv.averageblur_into(dst, src, (size, size), (-1, -1), cv.Border.REFLECT101),
     )
 
 
@@ -52,6 +53,7 @@ def gaussian(size: int, width: int, height: int) -> Operation:
         partial(filtered_rows, weights, 1),
         f"clblur kernel-width={size} sigma={sigma}",
         npp=Npp("nppif", core_npp.gaussian, [weights.astype(np.float32)[None, :]]),
+        cv_cuda=lambda cv, src, dst: cv.gaussian_into(dst, src, (size, size), (sigma, sigma), cv.Border.REFLECT101),
     )
 
 
@@ -71,6 +73,14 @@ def warp(interpolation: str, width: int, height: int) -> Operation:
         f"clwarpaffine angle={ANGLE} interpolation={interpolation}",
         part=1e-3,
         npp=Npp("nppig", partial(core_npp.warp, matrix, interpolation)),
+        cv_cuda=lambda cv, src, dst: cv.warp_affine_into(
+            dst,
+            src,
+            matrix.astype(np.float32),
+            getattr(cv.Interp, interpolation.upper()),
+            border_mode=cv.Border.CONSTANT,
+            border_value=np.zeros(4, np.float32),
+        ),
     )
 
 
@@ -136,6 +146,7 @@ def nv12_to(layout: str, interpolation: str, width: int, height: int) -> Operati
         output=(height, width, len(layout)),
         inputs=lambda luma: [luma, np.dstack([luma[::2, ::2], luma[1::2, 1::2]])],
         npp=Npp("nppicc", core_npp.nv12),
+        cv_cuda=lambda cv, src, dst: cv.cvtcolor_into(dst, src, getattr(cv.ColorConversion, f"YUV2{layout}_NV12")),
     )
 
 

@@ -35,6 +35,9 @@ def resize(interpolation: str, factor: float, width: int, height: int) -> Operat
         inputs=corner(max(factor, 1)),
         output=(size[1], size[0], 0),
         npp=Npp("nppig", partial(geometry_npp.resize, interpolation)),
+        cv_cuda=None
+        if interpolation == "lanczos"
+        else lambda cv, src, dst: cv.resize_into(dst, src, getattr(cv.Interp, interpolation.upper())),
     )
 
 
@@ -56,6 +59,14 @@ def perspective(interpolation: str, width: int, height: int) -> Operation:
         partial(warped_rows, matrix, interpolation),
         part=1e-3,
         npp=Npp("nppig", partial(geometry_npp.perspective, matrix, interpolation)),
+        cv_cuda=lambda cv, src, dst: cv.warp_perspective_into(
+            dst,
+            src,
+            matrix.astype(np.float32),
+            getattr(cv.Interp, interpolation.upper()),
+            border_mode=cv.Border.CONSTANT,
+            border_value=np.zeros(4, np.float32),
+        ),
     )
 
 
@@ -75,6 +86,7 @@ def flip(name: str, width: int, height: int) -> Operation:
         lambda src, dst: cv2.flip(src, CV_FLIPS[name], dst),
         levels=0,
         npp=Npp("nppig", partial(geometry_npp.flip, name)),
+        cv_cuda=lambda cv, src, dst: cv.flip_into(dst, src, CV_FLIPS[name]),
     )
 
 

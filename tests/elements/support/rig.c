@@ -19,6 +19,8 @@ Rig *rig_new(const char *description, const char *output)
     if (gst_element_set_state(rig->element, GST_STATE_PAUSED) == GST_STATE_CHANGE_FAILURE)
         assert_quiet(rig->bus);
     rig->harness = gst_harness_new_with_element(rig->element, "sink", "src");
+    /* In a live stream a new value waits for its kernel, where these tests expect it at the next frame. */
+    gst_harness_set_live(rig->harness, FALSE);
     if (output) {
         g_autofree char *caps = g_strconcat("video/x-raw,", output, NULL);
         gst_harness_set_sink_caps_str(rig->harness, caps);
