@@ -17,7 +17,7 @@ DECLARATIONS = [
     r"^(?:INLINE|KERNEL|PART)\b[^(;{]*?(\w+)\(",
     r"^DEFINE_\w+\((\w+)",
     r"^\} (\w+);",
-    r"^typedef [^{;]*?(\w+)(?:\[[^;]*\])?(?: __attribute__[^;]*)?;",
+    r"^typedef [^{;]*?(\w+)(?:\[[^;]*\])?;",
     r"^constant [^=;(]*?(\w+)(?:\[[^=;]*\])? =",
 ]
 
@@ -71,7 +71,8 @@ def name_value_types(part: re.Match[str]) -> str:
 
 
 def in_own_scope(text: str) -> str:
-    names = {name for pattern in DECLARATIONS for name in re.findall(pattern, text, re.MULTILINE)}
+    plain = re.sub(r" __attribute__\(\(.*?\)\)+", "", text)
+    names = {name for pattern in DECLARATIONS for name in re.findall(pattern, plain, re.MULTILINE)}
     names |= {name for members in enumerations(text) for name, _ in members}
     names = {name for name in names if not name.startswith("climg_")}
     text = re.sub(r"(?m)^PART (\w+)\(([^{]*)\)$", name_value_types, text)

@@ -61,6 +61,7 @@ struct ClimgDevice {
     int unmarked_fences;
     bool is_submitting, is_polling;
     int queue_claims; /* threads that wait to replace a queue, for which submission pauses */
+    int submission_waiters;
     ClimgPoint recorded, awaited, finished;
     GQueue events[CLIMG_QUEUES]; /* not yet seen to be complete, oldest first */
     GQueue sleepers;

@@ -93,7 +93,8 @@ static void submit_oldest_batch(ClimgDevice *device)
     }
     device->submitted_batch = batch->number;
     g_free(batch);
-    g_cond_broadcast(&device->changed);
+    if (device->submission_waiters) /* a broadcast is a system call, even with nobody to wake */
+        g_cond_broadcast(&device->changed);
     climg_poll_locked(device, unwatched);
 }
 
@@ -127,6 +128,8 @@ void climg_await_submission_locked(ClimgDevice *device)
 {
     const guint64 last_batch = device->last_batch;
     climg_hand_over_locked(device);
+    device->submission_waiters++;
     while (device->submitted_batch < last_batch)
         g_cond_wait(&device->changed, &device->lock);
+    device->submission_waiters--;
 }

@@ -43,7 +43,7 @@ GST_START_TEST(in_mixed_mode_each_frame_says_whether_it_has_fields)
 }
 GST_END_TEST
 
-GST_START_TEST(an_overlay_is_kept_only_where_its_position_holds)
+GST_START_TEST(an_overlay_follows_the_picture)
 {
     g_autoptr(Picture) input = picture_noise("GRAY8", 32, 16), logo = picture_noise("BGRA", 4, 4);
     g_autoptr(GstBuffer) pixels = picture_pack(logo, &(Layout){0});
@@ -55,7 +55,14 @@ GST_START_TEST(an_overlay_is_kept_only_where_its_position_holds)
 
     g_autoptr(Rig) rig = rig_new(__i__ ? "clblur" : "clpyrdown", NULL);
     g_autoptr(GstBuffer) output = rig_transform(rig, input->caps, buffer);
-    fail_unless_equals_int(gst_buffer_get_n_meta(output, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE), __i__);
+    const GstVideoOverlayCompositionMeta *meta = gst_buffer_get_video_overlay_composition_meta(output);
+    int x, y;
+    guint width, height;
+    gst_video_overlay_rectangle_get_render_rectangle(
+        gst_video_overlay_composition_get_rectangle(meta->overlay, 0), &x, &y, &width, &height);
+    const int step = __i__ ? 1 : 2;
+    fail_unless(x == 20 / step && y == 8 / step && width == 4U / step && height == 4U / step,
+                "%ux%u at (%d, %d)", width, height, x, y);
 }
 GST_END_TEST
 
@@ -89,7 +96,7 @@ static Suite *conventions_suite(void)
     tcase_add_test(tcase, nothing_is_asked_of_the_driver_before_a_start);
     tcase_add_loop_test(tcase, a_late_frame_is_dropped_but_not_by_the_benchmark, 0, 2);
     tcase_add_loop_test(tcase, in_mixed_mode_each_frame_says_whether_it_has_fields, 0, 2);
-    tcase_add_loop_test(tcase, an_overlay_is_kept_only_where_its_position_holds, 0, 2);
+    tcase_add_loop_test(tcase, an_overlay_follows_the_picture, 0, 2);
     tcase_add_test(tcase, padded_frames_do_not_slip_out_when_a_filter_starts_to_pass_through);
     return suite;
 }

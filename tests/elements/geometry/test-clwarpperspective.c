@@ -35,7 +35,8 @@ GST_START_TEST(points_land_on_points)
 {
     g_autoptr(Picture) input = picture_noise("GRAY8", 40, 30);
     g_autoptr(Picture) got =
-        through(input, "clwarpperspective src-points=\"9 4  31 2  38 27  1 20\"", "width=16,height=24");
+        through(input, "clwarpperspective interpolation=linear src-points=\"9 4  31 2  38 27  1 20\"",
+                "width=16,height=24");
     fail_unless_equals_int(*picture_at(got, 0, 0, 0), *picture_at(input, 0, 9, 4));
     fail_unless_equals_int(*picture_at(got, 0, 15, 0), *picture_at(input, 0, 31, 2));
     fail_unless_equals_int(*picture_at(got, 0, 15, 23), *picture_at(input, 0, 38, 27));
@@ -91,7 +92,7 @@ GST_START_TEST(a_region_stops_at_the_horizon)
 {
     g_autoptr(Picture) input = picture_new("GRAY8", 40, 40);
     g_autoptr(Rig) rig = rig_new("clwarpperspective matrix=\"41 0 0  0 41 0  0 -2 41\"", NULL);
-    assert_region_moves(rig, input, (guint[]){5, 5, 5, 30}, (guint[]){6, 6, 34, 34});
+    assert_region_moves(rig, input, (guint[]){5, 5, 5, 30}, (guint[]){6, 6, 23, 34});
     assert_region_moves(rig, input, (guint[]){5, 25, 5, 10}, NULL);
 }
 GST_END_TEST
