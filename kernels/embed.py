@@ -63,10 +63,10 @@ def expand(roots: dict[str, Path], path: Path, seen: list[Path]) -> str:
 
 
 def name_value_types(part: re.Match[str]) -> str:
-    """The kernel that calls a PART declares its values with these types."""
+    """The kernel that calls a PART declares its values with these types. A macro NAME holds one of NAME_TYPE."""
     parameters = [" ".join(parameter.split()) for parameter in part[2].split(",")]
     values = [p for p in parameters if not re.search(r"\)$|\btile_index$|\bgroup_memory\b", p)]
-    types = [re.sub(r"(restrict )?\w+$", "", value) for value in values]
+    types = [re.sub(r"(restrict )?\w+$", "", value) or f"{value}_TYPE " for value in values]
     return "".join(f"typedef {kind}{PREFIX}{part[1]}_value_{i}; " for i, kind in enumerate(types)) + part[0]
 
 

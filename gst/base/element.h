@@ -16,7 +16,7 @@ typedef struct {
     ClimgDevice *device;
     const GstClimgStream *stream;
     const ClimgFrame *src, *dst; /* no `dst` for a frame that passes through */
-    /* For an element that works `by_frame`. While a plan is made there are no buffers, and the state is a
+    /* For an element that works `by_frame`. While its plan is made there are no buffers, and the state is a
      * blank one. */
     GstBuffer *input, *output;
     gpointer state;
@@ -48,13 +48,15 @@ typedef struct {
     const char *output_formats; /* if the format may change */
     GstClimgGeometry geometry;
     bool keeps_views;    /* moves pixels, but stereo views stay side by side or one above the other */
+    bool makes_sdr;      /* prefers BT.709 SDR for its output, whatever the input's light */
     bool refuses_fields; /* takes only progressive video, though it moves no pixels */
     bool by_frame; /* `process` depends on more than the values, and sees the frames that pass through too */
     bool never_reverts; /* a bad value is an error even while playing, and a good one never comes late */
     GstClimgSchema schema;
 
     /* What is kept from frame to frame. It starts as zeros, and is cleared to that by a stop, and by new caps
-     * or a flush unless it `outlasts_breaks`. */
+     * or a flush unless it `outlasts_breaks`. Launches that are replayed refer to it, so unless the element
+     * works `by_frame`, each set of values has its own. */
     gsize state_size;
     void (*clear_state)(gpointer state);
     bool outlasts_breaks;

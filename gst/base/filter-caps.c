@@ -1,4 +1,5 @@
 /* Which caps a filter can make from which, and which of them it prefers. */
+#include "base/color-caps.h"
 #include "base/filter.h"
 #include <string.h>
 
@@ -128,11 +129,12 @@ GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection
         gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? base->sinkpad : base->srcpad);
     g_autoptr(GstCaps) given = gst_caps_intersect_full(caps, known, GST_CAPS_INTERSECT_FIRST);
 
-    /* What needs no conversion or scaling comes first, unless pixels are to be made square. */
-    const bool may_keep = element->geometry != GST_CLIMG_SIZE_FROM_HOOK &&
-                          !(axes == GST_CLIMG_AXES_BOXED && direction == GST_PAD_SINK) &&
-                          g_strcmp0(element->output_formats ? element->output_formats : element->formats,
-                                    element->formats) == 0;
+    /* What needs no conversion or scaling comes first, unless pixels are to be made square or SDR. */
+    const bool may_keep =
+        element->geometry != GST_CLIMG_SIZE_FROM_HOOK &&
+        !((axes == GST_CLIMG_AXES_BOXED || element->makes_sdr) && direction == GST_PAD_SINK) &&
+        g_strcmp0(element->output_formats ? element->output_formats : element->formats, element->formats) ==
+            0;
     g_autoptr(GstCaps) result = may_keep ? gst_caps_copy(given) : gst_caps_new_empty();
     for (guint i = 0; i < gst_caps_get_size(result); i++)
         forget_packed_views(gst_caps_get_structure(result, i), element, axes);
@@ -140,7 +142,8 @@ GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection
         g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(given, i));
         forget_packed_views(structure, element, axes);
         if (element->output_formats)
-            gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site", NULL);
+            gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site",
+                                        GST_CLIMG_HDR_FIELDS, NULL);
         if (axes == GST_CLIMG_AXES_SWAPPED)
             swap_axes(structure);
         else if (axes != GST_CLIMG_AXES_KEPT)
@@ -155,13 +158,13 @@ GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection
 }
 
 /* What a conversion throws away weighs far more than what it adds. */
-static int conversion_cost(const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
+static int conversion_cost(const GstVideoFormatInfo *from, const GstVideoFormatInfo *to, int depth)
 {
     const int more_detail[] = {
         GST_VIDEO_FORMAT_INFO_IS_GRAY(from) - GST_VIDEO_FORMAT_INFO_IS_GRAY(to),
         (int)(from->w_sub[1] + from->h_sub[1]) - (int)(to->w_sub[1] + to->h_sub[1]),
         GST_VIDEO_FORMAT_INFO_HAS_ALPHA(to) - GST_VIDEO_FORMAT_INFO_HAS_ALPHA(from),
-        ((int)to->depth[0] - (int)from->depth[0]) / 2,
+        ((int)to->depth[0] - depth) / 2,
     };
     int cost = (from != to) + 2 * (GST_VIDEO_FORMAT_INFO_IS_RGB(from) != GST_VIDEO_FORMAT_INFO_IS_RGB(to));
     for (gsize i = 0; i < G_N_ELEMENTS(more_detail); i++)
@@ -169,8 +172,8 @@ static int conversion_cost(const GstVideoFormatInfo *from, const GstVideoFormatI
     return cost;
 }
 
-/* The structure of `choices` with the cheapest format, fixed to that format. */
-static GstCaps *choose_format(const GstCaps *choices, const GstVideoFormatInfo *from)
+/* The structure of `choices` with the cheapest format for `depth` bits, fixed to that format. */
+static GstCaps *choose_format(const GstCaps *choices, const GstVideoFormatInfo *from, int depth)
 {
     GstCaps *best = NULL;
     int least = G_MAXINT;
@@ -180,7 +183,7 @@ static GstCaps *choose_format(const GstCaps *choices, const GstVideoFormatInfo *
         for (guint j = 0; j < (is_list ? gst_value_list_get_size(formats) : 1); j++) {
             const char *name = g_value_get_string(is_list ? gst_value_list_get_value(formats, j) : formats);
             const int cost =
-                conversion_cost(from, gst_video_format_get_info(gst_video_format_from_string(name)));
+                conversion_cost(from, gst_video_format_get_info(gst_video_format_from_string(name)), depth);
             if (cost < least) {
                 least = cost;
                 gst_clear_caps(&best);
@@ -190,38 +193,6 @@ static GstCaps *choose_format(const GstCaps *choices, const GstVideoFormatInfo *
         }
     }
     return best;
-}
-
-/* Takes over `value`. */
-static void prefer(GstStructure *structure, const char *name, char *value)
-{
-    if (value && gst_structure_has_field(structure, name))
-        gst_structure_fixate_field_string(structure, name, value);
-    else if (value)
-        gst_structure_set(structure, name, G_TYPE_STRING, value, NULL);
-    g_free(value);
-}
-
-/* Left out, they would be guessed from the output's height, and so change with it. */
-static void state_colors(GstStructure *structure, const GstClimgVideo *video)
-{
-    const GstVideoInfo *in = &video->info;
-    GstVideoInfo out = gst_climg_usual_info(
-        gst_video_format_from_string(gst_structure_get_string(structure, "format")), in->width, in->height);
-    if (in->finfo == out.finfo || (GST_VIDEO_INFO_IS_YUV(in) && GST_VIDEO_INFO_IS_YUV(&out)))
-        out.colorimetry = in->colorimetry;
-    /* The usual SDR tags count as one, and any others travel with the pixels. */
-    else if (video->frame.transfer != CLIMG_TRANSFER_SDR || video->frame.primaries != CLIMG_PRIMARIES_BT709) {
-        out.colorimetry.transfer = in->colorimetry.transfer;
-        out.colorimetry.primaries = in->colorimetry.primaries;
-        if (GST_VIDEO_INFO_IS_YUV(&out) && video->frame.primaries == CLIMG_PRIMARIES_BT2020)
-            out.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
-    }
-    prefer(structure, "colorimetry", gst_video_colorimetry_to_string(&out.colorimetry));
-    if (gst_climg_format_is_subsampled(out.finfo))
-        prefer(structure, "chroma-site",
-               gst_video_chroma_site_to_string(gst_climg_format_is_subsampled(in->finfo) ? in->chroma_site
-                                                                                         : out.chroma_site));
 }
 
 static int fixate_side(GstStructure *structure, int axis, double wanted)
@@ -297,12 +268,14 @@ GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection di
     GstClimgFilter *self = (GstClimgFilter *)base;
     g_autoptr(GstClimgSettings) settings = gst_climg_filter_caps_settings(self);
     const GstClimgAxes axes = gst_climg_filter_axes(self->element, settings);
+    const bool tone_maps = self->element->makes_sdr && !gst_climg_video_is_sdr(&in);
     g_autoptr(GstCaps) unchanged =
-        axes == GST_CLIMG_AXES_BOXED ? gst_caps_new_empty() : gst_caps_intersect(choices, caps);
-    GstCaps *result = choose_format(gst_caps_is_empty(unchanged) ? choices : unchanged, in.info.finfo);
+        axes == GST_CLIMG_AXES_BOXED || tone_maps ? gst_caps_new_empty() : gst_caps_intersect(choices, caps);
+    GstCaps *result = choose_format(gst_caps_is_empty(unchanged) ? choices : unchanged, in.info.finfo,
+                                    tone_maps ? 8 : (int)in.info.finfo->depth[0]);
     GstStructure *structure = gst_caps_get_structure(result, 0);
     fixate_size(structure, &in.info, axes);
-    state_colors(structure, &in);
+    gst_climg_fixate_colors(structure, &in, gst_caps_get_structure(caps, 0), tone_maps);
     forget_packed_views(structure, self->element, axes);
     return gst_caps_fixate(result);
 }
@@ -324,8 +297,13 @@ bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, Gst
 {
     if (gst_caps_is_empty(caps))
         return gst_climg_invalid(error, "The values make no frame of this input");
-    if (self->element->geometry != GST_CLIMG_NOT_VIDEO)
-        return gst_climg_video_from_caps(out, caps, self->output.device, error);
+    if (self->element->geometry != GST_CLIMG_NOT_VIDEO) {
+        if (!gst_climg_video_from_caps(out, caps, self->output.device, error))
+            return false;
+        if (!self->element->makes_sdr)
+            gst_climg_video_inherit_light(out, &self->input.video);
+        return true;
+    }
     const GstStructure *structure = gst_caps_get_structure(caps, 0);
     const gsize size = (gsize)fmin(tensor_bytes(structure), G_MAXSSIZE / 2);
     *out = (GstClimgVideo){.info.size = size,

@@ -23,14 +23,21 @@ static bool work(const ClimgFrame *src, const ClimgFrame *dst, gpointer data, GE
     return element->process(job->settings, &job->picture, error);
 }
 
+static void free_own_state(GstClimgJob *job)
+{
+    const GstClimgElement *element = ((GstClimgFilter *)job->picture.element)->element;
+    if (job->own_state && element->clear_state)
+        element->clear_state(job->own_state);
+    g_clear_pointer(&job->own_state, g_free);
+}
+
 static bool make_plan(GstClimgJob *job, const GstClimgElement *element, GError **error)
 {
-    g_autofree gpointer state = job->picture.state = g_malloc0(element->state_size);
+    job->picture.state = job->own_state = g_malloc0(element->state_size);
     job->plan = climg_plan_new(job->picture.device, &job->stream.in.frame,
                                job->passes_through ? NULL : &job->stream.out.frame, work, job, error);
-    if (element->clear_state)
-        element->clear_state(state);
-    job->picture.state = NULL;
+    if (element->by_frame)
+        free_own_state(job);
     return job->plan;
 }
 
@@ -52,6 +59,7 @@ GstClimgJob *gst_climg_job_new(GstClimgFilter *filter, GstClimgSettings *setting
 void gst_climg_job_free(GstClimgJob *job)
 {
     climg_plan_free(job->plan);
+    free_own_state(job);
     climg_mapping_unref(job->mapping);
     gst_climg_settings_unref(job->settings);
     g_free(job);
@@ -76,7 +84,7 @@ static void keep_input_length(GstBuffer *output, GstBuffer *input, const GstClim
 static bool run_job(GstClimgFilter *self, const ClimgFrame *src, const ClimgFrame *dst, GError **error)
 {
     GstClimgJob *job = self->job;
-    job->picture.state = self->state;
+    job->picture.state = job->own_state ? job->own_state : self->state;
     gst_climg_profile_begin_frame(&self->output.profile);
     const bool queued =
         self->element->by_frame ? work(src, dst, job, error) : climg_plan_run(job->plan, src, dst, error);

@@ -185,8 +185,11 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
         self->refuses_frames = true;
         gst_climg_post_error(self, error);
     }
-    if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP && !self->element->outlasts_breaks)
+    if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP && !self->element->outlasts_breaks) {
         clear_state(self);
+        if (self->job && self->job->own_state)
+            gst_climg_filter_prepare(self, NULL); /* the next frame reports a failure */
+    }
     if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS && !take_caps_event(self, event)) {
         gst_event_unref(event);
         return FALSE;

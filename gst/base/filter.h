@@ -14,7 +14,8 @@ typedef struct {
     GstClimgPicture picture;
     bool passes_through;
     ClimgMapping *mapping;
-    ClimgPlan *plan; /* NULL if there is no work */
+    ClimgPlan *plan;    /* NULL if there is no work */
+    gpointer own_state; /* of an element whose launches are replayed */
 } GstClimgJob;
 
 typedef struct {

@@ -1,5 +1,6 @@
 plugin_sources = files(
   'builder.c',
+  'color-caps.c',
   'device.c',
   'filter-caps.c',
   'filter-job.c',

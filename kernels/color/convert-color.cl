@@ -1,6 +1,7 @@
 /* The source's samples pass through SPACE as they are, and one matrix then makes the target's. */
 #include "color/convert-color-args.h"
 #include "color/hsv.h"
+#include "common/dither.h"
 #include "common/frame.h"
 #include <climg/color.h>
 
@@ -16,7 +17,8 @@ PART convert_color(const int2 tile_index, FRAME_ARG(src), FRAME_ARG(dst), const 
                     rgb_to_hsv(rows[row], hsv.full_scale, hsv.hue_scale, DEPTH_OF(dst0) == CLIMG_DEPTH_8U);
             if (SPACE == CLIMG_SPACE_HSV_TO_RGB)
                 rows[row] = hsv_to_rgb(rows[row], hsv.full_scale, hsv.hue_scale);
-            write_frame(FRAME(dst), x, y + row, encode_colors(colors, rows[row]));
+            const pixels samples = encode_colors(colors, rows[row]);
+            write_frame(FRAME(dst), x, y + row, DITHER ? dither(samples, x, y + row) : samples);
         }
     }
 }

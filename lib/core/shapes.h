@@ -46,6 +46,12 @@ SHAPES climg_resize_columns = {CPU(8, 2048, 8), GPU(4, 64, 1, 256, 4)};
 /* A GPU's tile gives each item one run of the source, and every tile is whole chunks of whole pixels. */
 SHAPES climg_separable = {CPU(16, 768, 8), GPU(4, 128, 1, 480, 8)};
 
+/* The tile is that of kernels/frame/scene-args.h. */
+SHAPES climg_scene_survey = {CPU(16, 0, 0), GPU(1, 32, 8, 0, 0)};
+SHAPES climg_one_group = {CPU(1, 1, 1), GPU(1, 128, 1, 128, 1)};
+/* Much arithmetic for each pixel. */
+SHAPES climg_light = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 16)};
+
 /* Pixels that are near in both directions read few lines of a cube. */
 SHAPES climg_cube = {CPU(16, 2048, 16), GPU(4, 8, 16, 32, 32)};
 

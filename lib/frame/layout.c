@@ -115,7 +115,7 @@ bool climg_check_frame(const ClimgFrame *frame, const char *role, GError **error
                  climg_check_enum((int)frame->range, CLIMG_RANGE_LIMITED, "range", error) &&
                  climg_check_enum((int)frame->site, CLIMG_SITE_TOP_LEFT, "site", error) &&
                  climg_check_enum((int)frame->transfer, CLIMG_TRANSFER_LINEAR, "transfer", error) &&
-                 climg_check_enum((int)frame->primaries, CLIMG_PRIMARIES_DCI_P3, "primaries", error) &&
+                 climg_check_enum((int)frame->primaries, CLIMG_PRIMARIES_ADOBE_RGB, "primaries", error) &&
                  climg_check_enum((int)frame->alpha, CLIMG_ALPHA_PREMULTIPLIED, "alpha", error) &&
                  climg_check_image(&frame->planes[0], role, error);
     for (int plane = 0; sound && plane < climg_view_count(frame); plane++)

@@ -1,8 +1,9 @@
-#include "base/element.h"
+#include "elements/color/conversion.h"
 
 typedef struct {
     GstClimgSettings shared;
     ClimgConvertColorParams params;
+    bool relabel;
 } Settings;
 
 static const GstClimgEnum interpolations = {
@@ -27,19 +28,33 @@ static const GstClimgProperty properties[] = {
                    CLIMG_INTERPOLATION_LINEAR),
     GST_CLIMG_ENUM(Settings, params.space, "space", "A colour space to hold in the R, G and B channels",
                    spaces, CLIMG_SPACE_NONE),
+    GST_CLIMG_DITHER(Settings, params.dither),
+    GST_CLIMG_SWITCH(Settings, relabel, "relabel",
+                     "Change the tags for transfer and primaries without converting the pixels"),
     {0},
 };
 
+static ClimgFrame as_written(const Settings *s, ClimgFrame dst, const ClimgFrame *src)
+{
+    if (s->relabel) {
+        dst.transfer = src->transfer;
+        dst.primaries = src->primaries;
+    }
+    return dst;
+}
+
 static bool is_identity(gconstpointer settings, const GstClimgStream *stream)
 {
-    return ((const Settings *)settings)->params.space == CLIMG_SPACE_NONE &&
-           gst_climg_video_is_alike(&stream->in, &stream->out);
+    const Settings *s = settings;
+    const GstClimgVideo out = {stream->out.info, as_written(s, stream->out.frame, &stream->in.frame)};
+    return s->params.space == CLIMG_SPACE_NONE && gst_climg_video_is_alike(&stream->in, &out);
 }
 
 static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
-    return climg_convert_color(picture->src, picture->dst, &s->params, error);
+    const ClimgFrame dst = as_written(s, *picture->dst, picture->src);
+    return gst_climg_convert(picture, &dst, s->params, error);
 }
 
 GST_CLIMG_FILTER(convert_color) = {
@@ -52,6 +67,8 @@ GST_CLIMG_FILTER(convert_color) = {
     .output_formats = GST_CLIMG_ALL_FORMATS,
     .schema = {sizeof(Settings), properties,
                .defaults = &(const Settings){.params = CLIMG_CONVERT_COLOR_PARAMS_INIT}},
+    .state_size = sizeof(GstClimgConversionState),
+    .clear_state = gst_climg_conversion_clear,
     .is_identity = is_identity,
     .process = process,
 };

@@ -1,3 +1,4 @@
 names = [
   'convert-color',
+  'tonemap',
 ]

@@ -64,9 +64,9 @@ static ClimgYuvMatrix matrix_of(const GstVideoInfo *info)
     }
 }
 
-static ClimgTransfer transfer_of(const GstVideoInfo *info)
+ClimgTransfer gst_climg_transfer_of(const GstVideoColorimetry *colors)
 {
-    switch (info->colorimetry.transfer) {
+    switch (colors->transfer) {
     case GST_VIDEO_TRANSFER_SMPTE2084:
         return CLIMG_TRANSFER_PQ;
     case GST_VIDEO_TRANSFER_ARIB_STD_B67:
@@ -78,9 +78,18 @@ static ClimgTransfer transfer_of(const GstVideoInfo *info)
     }
 }
 
-static ClimgPrimaries primaries_of(const GstVideoInfo *info)
+static bool is_hdr(ClimgTransfer transfer)
 {
-    switch (info->colorimetry.primaries) {
+    return transfer == CLIMG_TRANSFER_PQ || transfer == CLIMG_TRANSFER_HLG;
+}
+
+ClimgPrimaries gst_climg_primaries_of(const GstVideoColorimetry *colors)
+{
+    switch (colors->primaries) {
+    case GST_VIDEO_COLOR_PRIMARIES_UNKNOWN:
+        return is_hdr(gst_climg_transfer_of(colors)) ? CLIMG_PRIMARIES_BT2020 : CLIMG_PRIMARIES_BT709;
+    case GST_VIDEO_COLOR_PRIMARIES_ADOBERGB:
+        return CLIMG_PRIMARIES_ADOBE_RGB;
     case GST_VIDEO_COLOR_PRIMARIES_BT2020:
         return CLIMG_PRIMARIES_BT2020;
     case GST_VIDEO_COLOR_PRIMARIES_SMPTEEG432:
@@ -118,18 +127,25 @@ GstVideoInfo gst_climg_usual_info(GstVideoFormat format, int width, int height)
 static void fill_in_colors(GstVideoInfo *info, const GstStructure *caps)
 {
     const GstVideoInfo usual = gst_climg_usual_info(GST_VIDEO_INFO_FORMAT(info), info->width, info->height);
+    GstVideoColorimetry *colors = &info->colorimetry, stated;
     /* GStreamer throws away all of a colorimetry whose matrix does not suit the format. */
-    const char *stated = gst_structure_get_string(caps, "colorimetry");
-    GstVideoColorimetry colors;
-    if (stated && gst_video_colorimetry_from_string(&colors, stated) && !GST_VIDEO_INFO_IS_RGB(info) &&
-        colors.matrix != GST_VIDEO_COLOR_MATRIX_RGB)
-        info->colorimetry = colors;
-    if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
-        info->colorimetry.range = usual.colorimetry.range;
-    if (info->colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN)
-        info->colorimetry.matrix = GST_VIDEO_INFO_IS_YUV(info) && primaries_of(info) == CLIMG_PRIMARIES_BT2020
-                                       ? GST_VIDEO_COLOR_MATRIX_BT2020
-                                       : usual.colorimetry.matrix;
+    const char *name = gst_structure_get_string(caps, "colorimetry");
+    if (name && gst_video_colorimetry_from_string(&stated, name)) {
+        if (!GST_VIDEO_INFO_IS_RGB(info) && stated.matrix != GST_VIDEO_COLOR_MATRIX_RGB)
+            *colors = stated;
+        else if (GST_VIDEO_INFO_IS_YUV(info))
+            colors->matrix = GST_VIDEO_COLOR_MATRIX_UNKNOWN;
+        colors->transfer = stated.transfer;
+        colors->primaries = stated.primaries;
+    }
+    if (colors->range != GST_VIDEO_COLOR_RANGE_0_255 && colors->range != GST_VIDEO_COLOR_RANGE_16_235)
+        colors->range = usual.colorimetry.range;
+    if (colors->matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN ||
+        (guint)colors->matrix > GST_VIDEO_COLOR_MATRIX_BT2020)
+        colors->matrix =
+            GST_VIDEO_INFO_IS_YUV(info) && gst_climg_primaries_of(colors) == CLIMG_PRIMARIES_BT2020
+                ? GST_VIDEO_COLOR_MATRIX_BT2020
+                : usual.colorimetry.matrix;
 
     /* GStreamer 1.22.0 forgets a stated site when the caps have no colorimetry. */
     const char *site = gst_structure_get_string(caps, "chroma-site");
@@ -179,8 +195,8 @@ bool gst_climg_video_from_caps(GstClimgVideo *video, const GstCaps *caps, ClimgD
                      matrix_of(info),
                      limited ? CLIMG_RANGE_LIMITED : CLIMG_RANGE_FULL,
                      site_of(info),
-                     .transfer = transfer_of(info),
-                     .primaries = primaries_of(info),
+                     .transfer = gst_climg_transfer_of(&info->colorimetry),
+                     .primaries = gst_climg_primaries_of(&info->colorimetry),
                      .interlaced = GST_VIDEO_INFO_IS_INTERLACED(info) &&
                                    GST_VIDEO_INFO_INTERLACE_MODE(info) != GST_VIDEO_INTERLACE_MODE_MIXED};
     for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES(info); i++)
@@ -191,6 +207,20 @@ bool gst_climg_video_from_caps(GstClimgVideo *video, const GstCaps *caps, ClimgD
 double gst_climg_pixel_aspect(const GstClimgVideo *video)
 {
     return video->info.par_n > 0 ? (double)video->info.par_n / video->info.par_d : 1;
+}
+
+void gst_climg_video_inherit_light(GstClimgVideo *out, const GstClimgVideo *in)
+{
+    const bool becomes_hdr = is_hdr(out->frame.transfer) && !is_hdr(in->frame.transfer);
+    if (out->info.colorimetry.transfer == GST_VIDEO_TRANSFER_UNKNOWN)
+        out->frame.transfer = in->frame.transfer;
+    if (out->info.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN && !becomes_hdr)
+        out->frame.primaries = in->frame.primaries;
+}
+
+bool gst_climg_video_is_sdr(const GstClimgVideo *video)
+{
+    return video->frame.transfer == CLIMG_TRANSFER_SDR && video->frame.primaries == CLIMG_PRIMARIES_BT709;
 }
 
 bool gst_climg_video_has_same_light(const GstClimgVideo *a, const GstClimgVideo *b)

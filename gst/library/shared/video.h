@@ -31,6 +31,16 @@ bool gst_climg_video_is_alike(const GstClimgVideo *a, const GstClimgVideo *b);
 /* Whether they agree in transfer and primaries. */
 bool gst_climg_video_has_same_light(const GstClimgVideo *a, const GstClimgVideo *b);
 
+/* Whether its light is the usual: an SDR transfer, and the SD or HD primaries. */
+bool gst_climg_video_is_sdr(const GstClimgVideo *video);
+
+/* What the output's tags leave unknown is not to be changed. */
+void gst_climg_video_inherit_light(GstClimgVideo *out, const GstClimgVideo *in);
+
+/* Unknown primaries are BT.2020's for PQ and HLG, and otherwise BT.709's. */
+ClimgTransfer gst_climg_transfer_of(const GstVideoColorimetry *colors);
+ClimgPrimaries gst_climg_primaries_of(const GstVideoColorimetry *colors);
+
 /* A pixel's width over its height. */
 double gst_climg_pixel_aspect(const GstClimgVideo *video);
 

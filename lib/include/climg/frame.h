@@ -70,6 +70,7 @@ typedef enum {
     CLIMG_PRIMARIES_BT2020,
     CLIMG_PRIMARIES_DISPLAY_P3,
     CLIMG_PRIMARIES_DCI_P3,
+    CLIMG_PRIMARIES_ADOBE_RGB,
 } ClimgPrimaries;
 
 typedef enum {

@@ -1,8 +1,11 @@
 #include "color/convert-color-args.h"
+#include "core/shapes.h"
 #include "frame/kernel.h"
+#include "frame/light.h"
+#include "frame/packing.h"
 #include <climg/color.h>
 
-extern const ClimgSource climg_convert_color_cl;
+extern const ClimgSource climg_convert_color_cl, climg_convert_light_cl;
 
 static bool makes_space(ClimgSpace space)
 {
@@ -73,12 +76,45 @@ static bool convert_directly(const ClimgFrame *src, const ClimgFrame *dst,
             "convert_color",
             {.encode = source_to_target(src, dst, space)},
             params->interpolation == CLIMG_INTERPOLATION_NEAREST,
-            .defines = CLIMG_DEFINES({"SPACE", space <= CLIMG_SPACE_HSV_TO_RGB ? space : CLIMG_SPACE_NONE}),
+            .defines = CLIMG_DEFINES(
+                {"SPACE", space <= CLIMG_SPACE_HSV_TO_RGB ? space : CLIMG_SPACE_NONE},
+                {"DITHER", params->dither && space == CLIMG_SPACE_NONE && climg_loses_bits(src, dst)}),
             .args = CLIMG_ARGS(CLIMG_VALUE(hsv))},
         src, dst, error);
 }
 
-/* The spaces are defined on full-range RGB, so any other frame is converted to or from that on the way. */
+static bool convert_through_light(const ClimgFrame *src, const ClimgFrame *dst,
+                                  const ClimgConvertColorParams *params, GError **error)
+{
+    g_auto(ClimgFrame) planar = {0};
+    if (src->layout == CLIMG_LAYOUT_V210)
+        return climg_planar_twin(&planar, src, error) && climg_unpack_sixes(src, &planar, error) &&
+               convert_through_light(&planar, dst, params, error);
+    g_auto(ClimgLight) light = {0};
+    if (!climg_prepare_light(&light, src, dst, &params->tone, error))
+        return false;
+
+    ClimgFrame target = *dst;
+    /* The source's matrix may belong to other primaries. */
+    if (climg_layout_info(dst)->model == CLIMG_MODEL_GRAY)
+        target.matrix = dst->primaries == CLIMG_PRIMARIES_BT2020 ? CLIMG_YUV_BT2020 : CLIMG_YUV_BT709;
+    ClimgLaunchLists lists = {
+        {{"DITHER", params->dither && climg_loses_bits(src, dst)},
+         {"PREMULTIPLIED", climg_layout_info(src)->has_alpha && src->alpha == CLIMG_ALPHA_PREMULTIPLIED}}};
+    climg_add_light(&lists, &light);
+    return climg_launch_on_frames(
+        &(ClimgFrameKernel){&climg_convert_light_cl,
+                            "convert_through_light",
+                            {climg_decoding_matrix(src), climg_encoding_matrix(&target)},
+                            params->interpolation == CLIMG_INTERPOLATION_NEAREST,
+                            &climg_light,
+                            lists.defines,
+                            lists.args},
+        src, dst, error);
+}
+
+/* The spaces are defined on full-range RGB in the holder's light, so any other frame is converted to or from
+ * that on the way. */
 static bool convert_with_space(const ClimgFrame *src, const ClimgFrame *dst,
                                const ClimgConvertColorParams *params, GError **error)
 {
@@ -88,7 +124,8 @@ static bool convert_with_space(const ClimgFrame *src, const ClimgFrame *dst,
     if (climg_layout_info(&holder)->model != CLIMG_MODEL_RGB)
         return climg_invalid(error, "space needs an RGB format for the %s", forwards ? "output" : "input");
     holder.range = CLIMG_RANGE_FULL;
-    if (climg_layout_info(picture)->model == CLIMG_MODEL_RGB && !climg_frame_is_limited(picture))
+    if (climg_layout_info(picture)->model == CLIMG_MODEL_RGB && !climg_frame_is_limited(picture) &&
+        !climg_light_differs(src, dst))
         return convert_directly(forwards ? src : &holder, forwards ? &holder : dst, params, error);
 
     g_auto(ClimgFrame) rgb = {0};
@@ -108,9 +145,12 @@ bool climg_convert_color(const ClimgFrame *src, const ClimgFrame *dst, const Cli
     ClimgConvertColorParams p = CLIMG_CONVERT_COLOR_PARAMS_INIT;
     if (!climg_take_params(&p, params, error) || !climg_check_frame(src, "source", error) ||
         !climg_check_frame(dst, "destination", error) || !climg_check_same_size(src, dst, error) ||
-        !climg_check_enum((int)p.space, CLIMG_SPACE_YCRCB_TO_RGB, "space", error))
+        !climg_check_enum((int)p.space, CLIMG_SPACE_YCRCB_TO_RGB, "space", error) ||
+        !climg_check_tone_mapping(&p.tone, error))
         return false;
     if ((guint)p.interpolation > CLIMG_INTERPOLATION_LINEAR)
         return climg_invalid(error, "interpolation must be nearest or linear for chroma");
-    return (p.space == CLIMG_SPACE_NONE ? convert_directly : convert_with_space)(src, dst, &p, error);
+    if (p.space != CLIMG_SPACE_NONE)
+        return convert_with_space(src, dst, &p, error);
+    return (climg_light_differs(src, dst) ? convert_through_light : convert_directly)(src, dst, &p, error);
 }

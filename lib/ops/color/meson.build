@@ -3,4 +3,5 @@ climg_sources += files(
 )
 kernel_files += files(
   kernels / 'color/convert-color.cl',
+  kernels / 'color/convert-light.cl',
 )

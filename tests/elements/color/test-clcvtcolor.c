@@ -102,10 +102,10 @@ GST_START_TEST(the_output_has_the_usual_colorimetry)
 }
 GST_END_TEST
 
-GST_START_TEST(transfer_and_primaries_are_only_tags)
+GST_START_TEST(relabel_changes_only_the_tags)
 {
     g_autoptr(Picture) input = picture_noise("NV12,colorimetry=bt2020", 8, 8);
-    g_autoptr(Picture) got = through(input, "clcvtcolor", "format=NV12,colorimetry=bt2100-pq");
+    g_autoptr(Picture) got = through(input, "clcvtcolor relabel=true", "format=NV12,colorimetry=bt2100-pq");
     assert_near(got, input, 0, "another transfer function");
 }
 GST_END_TEST
@@ -142,7 +142,7 @@ static Suite *clcvtcolor_suite(void)
     tcase_add_test(tcase, the_range_comes_from_the_caps);
     tcase_add_table_test(tcase, chroma_is_sampled_where_it_is_sited, sitings);
     tcase_add_test(tcase, the_output_has_the_usual_colorimetry);
-    tcase_add_test(tcase, transfer_and_primaries_are_only_tags);
+    tcase_add_test(tcase, relabel_changes_only_the_tags);
     tcase_add_test(tcase, passes_through_while_there_is_nothing_to_do);
     return suite;
 }
