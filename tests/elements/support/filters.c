@@ -78,6 +78,12 @@ bool filter_can_be_mistaken(int index)
     return row(index)->mistake.property;
 }
 
+static const char *tagged(const Filter *filter, const char *format)
+{
+    g_autofree char *text = g_strconcat(format, filter->tags, NULL);
+    return g_intern_string(text);
+}
+
 static char **template_formats(const Filter *filter)
 {
     g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make(filter->name, NULL));
@@ -87,8 +93,8 @@ static char **template_formats(const Filter *filter)
     GPtrArray *formats = g_ptr_array_new();
     for (guint i = 0; i < gst_caps_get_size(caps); i++) {
         const char *format = gst_structure_get_string(gst_caps_get_structure(caps, i), "format");
-        if (!g_ptr_array_find_with_equal_func(formats, format, g_str_equal, NULL))
-            g_ptr_array_add(formats, g_strdup(format));
+        if (!g_ptr_array_find_with_equal_func(formats, tagged(filter, format), g_str_equal, NULL))
+            g_ptr_array_add(formats, g_strdup(tagged(filter, format)));
     }
     g_ptr_array_add(formats, NULL);
     return (char **)g_ptr_array_free(formats, FALSE);
@@ -97,7 +103,8 @@ static char **template_formats(const Filter *filter)
 const char *filter_usual_format(const Filter *filter)
 {
     g_auto(GStrv) formats = template_formats(filter);
-    return g_strv_contains((const char *const *)formats, "RGBA") ? "RGBA" : g_intern_string(formats[0]);
+    const char *rgba = tagged(filter, "RGBA");
+    return g_strv_contains((const char *const *)formats, rgba) ? rgba : g_intern_string(formats[0]);
 }
 
 char **filter_formats(const Filter *filter)
@@ -105,15 +112,14 @@ char **filter_formats(const Filter *filter)
     g_auto(GStrv) formats = template_formats(filter);
     if (!suite_is_quick())
         return g_steal_pointer(&formats);
-    const char *usual = filter_usual_format(filter);
-    const bool also_nv12 =
-        g_strv_contains((const char *const *)formats, "NV12") && !g_str_equal(usual, "NV12");
-    return g_strdupv((char *[]){(char *)usual, also_nv12 ? "NV12" : NULL, NULL});
+    const char *usual = filter_usual_format(filter), *nv12 = tagged(filter, "NV12");
+    const bool also_nv12 = g_strv_contains((const char *const *)formats, nv12) && !g_str_equal(usual, nv12);
+    return g_strdupv((char *[]){(char *)usual, also_nv12 ? (char *)nv12 : NULL, NULL});
 }
 
 const char *filter_one_plane_format(const Filter *filter)
 {
-    return g_str_equal(filter_usual_format(filter), "RGBA") ? "RGBA" : "GRAY8";
+    return g_str_has_prefix(filter_usual_format(filter), "RGBA") ? "RGBA" : "GRAY8";
 }
 
 int filter_longest_strip(const Filter *filter)

@@ -20,6 +20,7 @@ typedef struct {
     Setting change;          /* gives another picture */
     Setting mistake;         /* is within the property's range, but cannot be used; optional */
     RegionFate regions;
+    const char *tags; /* further fields that the input's caps need, after its format; optional */
 } Filter;
 
 /* A suite with a case for each filter, named after it, which `fill` fills with tcase_add_filter_test(). The
