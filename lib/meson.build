@@ -20,11 +20,14 @@ foreach family : [
   subdir('ops' / family)
 endforeach
 
+subdir('python/climg')
+
 # Never static: the plugin and an application must share one list of open devices.
 libclimg = shared_library(
   f'climg-@api_version@',
   climg_sources,
   embed.process(kernel_files),
+  python_package[0], # so that the package never lags behind the library that it calls
   c_args: ['-DCL_TARGET_OPENCL_VERSION=120', '-DG_LOG_DOMAIN="climg"'],
   dependencies: climg_dependencies,
   include_directories: [public_headers, kernel_headers],

@@ -1,5 +1,6 @@
 """libclimg as a contestant: on the device, with transfers, and as a plain copy."""
 
+import ctypes as ct
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -65,13 +66,13 @@ def copies(size: int, cleanup: ExitStack) -> list[Call]:
     cleanup.callback(climg.buffer_unref, seed)
     page = climg.struct("ClimgImage", buffer=seed, width=1024, height=1, channels=4)
     climg.set(page, [0, 0, 0, 0])  # which puts it on the device
-    unref = climg.prototype("buffer_unref")[0]
+    unref = climg.dll.climg_buffer_unref
 
     def copier() -> Call:
         source = climg.buffer_copy(seed, 0, half)
         copy = climg.bind("buffer_copy", source, 0, half)
         # Each result is held until its turn comes again, or one recycled buffer would stay in the cache.
-        held = climg.argument("ClimgBuffer", True, copy())
+        held = ct.c_void_p(copy())
         cleanup.callback(climg.buffer_unref, source)
         cleanup.callback(unref, held)
 

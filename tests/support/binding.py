@@ -1,127 +1,93 @@
-"""libclimg through ctypes, read from its public headers so that a new operation needs no line here.
+"""The package climg's C layer with none of its checks, so that tests can give the library any view and any mistake.
 
-`climg.blur(src, dst, sigma=2, border="wrap")` calls climg_blur(). Keywords fill its parameter struct,
-enumerations go by their last words, and a GError is raised as Error.
+`climg.blur(src, dst, sigma=2, border="wrap")` calls climg_blur() with C's arguments. Keywords fill its parameter
+struct, enumerations go by their last words, and pointers are integers. `package` is the package as users have it.
 """
 
 import ctypes as ct
 import functools
 import os
-import re
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLIMG_BUILD", ROOT / "build"))
+sys.path.insert(0, str(BUILD / "lib/python"))
 
-TYPES = {
-    "void": None,
-    "bool": ct.c_bool,
-    "char": ct.c_char,
-    "int": ct.c_int,
-    "float": ct.c_float,
-    "double": ct.c_double,
-    "gsize": ct.c_size_t,
-    "gssize": ct.c_ssize_t,
-    "guint8": ct.c_uint8,
-    "gint32": ct.c_int32,
-    "gint64": ct.c_int64,
-    "guint32": ct.c_uint32,
-    "guint64": ct.c_uint64,
-}
+import climg as package  # noqa: E402
+from climg import Error as Error  # noqa: E402
+from climg import _c, _ctypes, _errors  # noqa: E402
 
 
-class Error(Exception):
-    pass
+def member(enum, value):
+    if not isinstance(value, str):
+        return value
+    ending = "-" + value.lower().replace("_", "-")
+    return enum.members[min((word for word in enum.members if f"-{word}".endswith(ending)), key=len)]
 
 
-class GError(ct.Structure):
-    _fields_ = [("domain", ct.c_uint32), ("code", ct.c_int), ("message", ct.c_char_p)]
+def filled(kind, fields):
+    value = kind.initial()
+    for field, given in fields.items():
+        given = member(kind._enums_[field], given) if field in kind._enums_ else given
+        setattr(value, field, tuple(given) if isinstance(given, list) else given)
+    return value
 
 
-def declarators(text):
-    """(type name, is a pointer, name, array length) for each name in `int a, *b, c[4]`."""
-    kind, names = re.fullmatch(r"\s*(?:const )?(\w+) (.*)", text, re.DOTALL).groups()
-    for pointer, name, length in re.findall(r"(\**)(\w+)(?:\[(\d+)\])?", names):
-        yield kind, bool(pointer), name, int(length or 0)
+def argument(kind, value):
+    if issubclass(kind, _ctypes.Enum):
+        return member(kind, value)
+    if isinstance(value, str):
+        return value.encode()
+    if not issubclass(kind, (ct._Pointer, ct.c_void_p, ct.c_char_p)):
+        return value if isinstance(value, kind) else kind(value)
+    if isinstance(value, (list, tuple)):
+        return (kind._type_ * len(value))(*value)
+    value = getattr(value, "struct", value)
+    if isinstance(value, ct.Structure):
+        return ct.byref(value)
+    return ct.c_void_p(value) if value is None or isinstance(value, int) else value
+
+
+@functools.cache
+def unchecked(name):
+    """The function, and the types of its arguments."""
+    declared, function = getattr(_c, f"climg_{name}"), _c.library[f"climg_{name}"]
+    is_handle = declared.restype and issubclass(declared.restype, _ctypes.Handle)
+    function.restype = ct.c_void_p if is_handle else declared.restype
+    return function, declared.argtypes
 
 
 class Library:
-    def __init__(self):
-        self.dll = ct.CDLL(str(BUILD / "lib" / "libclimg-1.0.so"))
-        text = "".join(path.read_text() for path in sorted((ROOT / "lib/include/climg").glob("*.h")))
-        self.text = re.sub(r"/\*.*?\*/|\\\n", "", text, flags=re.DOTALL)
-        self.constants = {"false": 0, "true": 1}
-        self.enums = {}
-        for body, name in re.findall(r"typedef enum \{([^}]*)\} (\w+);", self.text):
-            value, self.enums[name] = -1, []
-            for member, given in re.findall(r"(\w+)(?: = ([^,]+))?,", body):
-                value = self.constants[member] = eval(given, {}, self.constants) if given else value + 1
-                self.enums[name].append(member)
+    dll = _c.library
 
-    @functools.cache  # noqa: B019
     def type(self, name):
-        if name in TYPES or name in self.enums:
-            return TYPES.get(name, ct.c_int)
-        fields, kinds = [], {}
-        for line in re.search(r"typedef struct \{([^}]*);\s*\} " + name + ";", self.text)[1].split(";"):
-            for kind, pointer, field, length in declarators(line):
-                element = ct.c_void_p if pointer else self.type(kind)
-                fields.append((field, element * length if length else element))
-                kinds[field] = kind
-        return type(name, (ct.Structure,), {"_fields_": fields, "kinds": kinds})
+        return getattr(_c, name.removeprefix("Climg"))
 
-    def convert(self, kind, value):
-        if isinstance(value, str) and kind in self.enums:
-            ending = "_" + value.upper().replace("-", "_")
-            return self.constants[min((name for name in self.enums[kind] if name.endswith(ending)), key=len)]
-        return tuple(value) if isinstance(value, list) else value
+    def convert(self, enum, value):
+        return member(self.type(enum), value)
 
     def struct(self, name, **fields):
         """Parameter structs start from their INIT macro."""
-        kind = self.type(name)
-        init = re.search(r"_INIT\s*\{\s*sizeof\(" + name + r"\),(.*)\}", self.text)
-        defaults = eval(f"({init[1]},)".translate(str.maketrans("{}", "()")), {}, self.constants) if init else ()
-        value = kind(ct.sizeof(kind), *defaults) if init else kind()
-        for field, given in fields.items():
-            setattr(value, field, self.convert(kind.kinds[field], given))
-        return value
-
-    def argument(self, kind, pointer, value):
-        if isinstance(value, str) and kind == "char":
-            return value.encode()
-        if not pointer:
-            return self.type(kind)(self.convert(kind, value))
-        if isinstance(value, (list, tuple)):
-            return (self.type(kind) * len(value))(*value)
-        value = getattr(value, "struct", value)
-        if isinstance(value, ct.Structure):
-            return ct.byref(value)
-        return ct.c_void_p(value) if value is None or isinstance(value, int) else value
-
-    @functools.cache  # noqa: B019
-    def prototype(self, name):
-        result, pointer, parameters = re.search(
-            r"CLIMG_API (?:const )?(\w+) (\**)climg_" + name + r"\(([^)]*)\)", self.text
-        ).groups()
-        function = self.dll["climg_" + name]
-        function.restype = (ct.c_char_p if result == "char" else ct.c_void_p) if pointer else self.type(result)
-        return function, [next(declarators(parameter)) for parameter in parameters.split(",")]
+        return filled(self.type(name), fields)
 
     def bind(self, name, *values, **fields):
         """The call with its arguments converted, so that repeating it costs little."""
-        function, parameters = self.prototype(name)
-        error, given, arguments = ct.POINTER(GError)(), iter(values), []
-        for kind, pointer, _, length in parameters:
-            if kind == "GError":
+        function, kinds = unchecked(name)
+        error, given, arguments = _ctypes.ErrorPointer(), iter(values), []
+        for kind in kinds:
+            target = getattr(kind, "_type_", None)
+            if target is _ctypes.ErrorPointer:
                 arguments.append(ct.byref(error))
+            elif getattr(target, "__name__", "").endswith("Params"):
+                arguments.append(ct.byref(filled(target, fields)))
             else:
-                value = self.struct(kind, **fields) if kind.endswith("Params") else next(given)
-                arguments.append(self.argument(kind, pointer or length, value))
+                arguments.append(argument(kind, next(given)))
 
         def call():
             result = function(*arguments)
             if error:
-                raise Error(error.contents.message.decode())
+                raise _errors.exception(error)
             return result
 
         call.keeps_alive = values
@@ -134,6 +100,5 @@ class Library:
 climg = Library()
 
 
-@functools.cache
 def device():
-    return climg.device_open(None)
+    return package.default_device()._c.value
