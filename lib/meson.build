@@ -16,6 +16,7 @@ foreach family : [
   'pixel',
   'spectrum',
   'statistics',
+  'temporal',
 ]
   subdir('ops' / family)
 endforeach

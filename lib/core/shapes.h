@@ -57,6 +57,19 @@ SHAPES climg_cube = {CPU(16, 2048, 16), GPU(4, 8, 16, 32, 32)};
 
 SHAPES climg_tensor = {CPU(8, 1024, 16), GPU(2, 32, 4, 64, 4)};
 
+/* A row of the grid is a pair of rows. */
+SHAPES climg_field_rows = {CPU(16, 4096, 16), GPU(4, 32, 4, 128, 4)};
+
+/* An item holds a block of 8x8 samples, so these have 8 lanes. The filter's GPU tile has a block for nearly every
+ * item, and its heights divide CLIMG_SHEET_PART_ROWS. */
+SHAPES climg_block_search = {CPU(8, 64, 4), GPU(8, 16, 4, 16, 4)};
+SHAPES climg_block_survey = {CPU(8, 1, 1), GPU(8, 256, 1, 1, 1)};
+SHAPES climg_block_filter = {CPU(8, 128, 56), GPU(8, 8, 16, 56, 28)};
+
+/* A group for each point, with one lane on a GPU; and an item for each cell. */
+SHAPES climg_point_window = {CPU(8, 1, 1), GPU(1, 32, 1, 1, 1)};
+SHAPES climg_cell_scan = {CPU(1, 32, 4), GPU(1, 4, 1, 4, 1)};
+
 #undef SHAPES
 #undef CPU
 #undef GPU

@@ -31,6 +31,8 @@
 #include <climg/composite.h>
 #include <climg/copy.h>
 #include <climg/corners.h>
+#include <climg/deinterlace.h>
+#include <climg/denoise.h>
 #include <climg/derivative.h>
 #include <climg/device.h>
 #include <climg/disparity.h>
@@ -53,10 +55,12 @@
 #include <climg/redact.h>
 #include <climg/resize.h>
 #include <climg/spectrum.h>
+#include <climg/stabilize.h>
 #include <climg/statistics.h>
 #include <climg/tensor.h>
 #include <climg/threshold.h>
 #include <climg/timer.h>
+#include <climg/track.h>
 #include <climg/version.h>
 #include <climg/warp-map.h>
 #include <climg/warp.h>
