@@ -23,6 +23,7 @@ foreach family : [
   'measure',
   'pixel',
   'statistics',
+  'temporal',
 ]
   subdir('elements' / family)
   foreach name : names

@@ -32,6 +32,7 @@ foreach family : [
   'pixel',
   'reliability',
   'statistics',
+  'temporal',
 ]
   subdir('elements' / family)
 endforeach

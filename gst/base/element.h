@@ -38,6 +38,8 @@ typedef enum {
     GST_CLIMG_AXES_BOXED,     /* bars keep it, and pixels are square */
 } GstClimgAxes;
 
+typedef struct GstClimgHistoryRules GstClimgHistoryRules;
+
 /* `settings` is one consistent set of values, of the schema's struct. Values that are set while playing pass
  * through `load`, `map` and `process` before any frame meets them. If one fails, the element warns and keeps
  * the last good ones. Every hook is optional. */
@@ -60,6 +62,7 @@ typedef struct {
     gsize state_size;
     void (*clear_state)(gpointer state);
     bool outlasts_breaks;
+    const GstClimgHistoryRules *history; /* for an element that holds frames back; see history.h */
 
     /* Parses lists and reads files. `previous`, if not NULL, may have results to share. */
     bool (*load)(gpointer settings, gconstpointer previous, ClimgDevice *device, GError **error);
@@ -67,6 +70,8 @@ typedef struct {
     /* The output's width (axis 0) or height (1), which never falls as the input's grows. 0 is unknown, and -n
      * is whatever downstream asks for, up to n. */
     int (*output_side)(gconstpointer settings, int axis, int input_side);
+    /* Whether new values lead to other caps, in a way that the two hooks above do not show. */
+    bool (*changes_caps)(gconstpointer settings, gconstpointer previous);
     /* Where pixels go. Regions and pointers follow it, with the border of `sampling`. The picture has no
      * frames. */
     ClimgMapping *(*map)(gpointer settings, const GstClimgPicture *picture, GError **error);

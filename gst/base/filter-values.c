@@ -73,8 +73,9 @@ static bool may_change_caps(const GstClimgFilter *self, const GstClimgSettings *
     const GstClimgSettings *active = self->values.active;
     const GstClimgAxes axes = gst_climg_filter_axes(element, settings);
     const int in[2] = {self->stream.in.info.width, self->stream.in.info.height};
-    bool differs =
-        !active || element->geometry == GST_CLIMG_NOT_VIDEO || axes != gst_climg_filter_axes(element, active);
+    bool differs = !active || element->geometry == GST_CLIMG_NOT_VIDEO ||
+                   axes != gst_climg_filter_axes(element, active) ||
+                   (element->changes_caps && element->changes_caps(settings, active));
     for (int axis = 0; axis < 2 && !differs && element->output_side; axis++) {
         const int side = in[axis != (axes == GST_CLIMG_AXES_SWAPPED)];
         differs = element->output_side(settings, axis, side) != element->output_side(active, axis, side);
@@ -118,8 +119,10 @@ static bool predict_output(GstClimgFilter *self, GstClimgSettings *settings, Gst
  */
 static void activate(GstClimgFilter *self, GstClimgJob *job)
 {
-    if (may_change_caps(self, job->settings))
+    if (may_change_caps(self, job->settings)) {
+        gst_climg_history_drain(&self->parent);
         gst_base_transform_reconfigure_src(&self->parent);
+    }
     gst_climg_values_activate(&self->values, job->settings);
     replace_job(self, job);
 }

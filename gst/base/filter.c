@@ -18,7 +18,7 @@ static GstStateChangeReturn change_state(GstElement *element, GstStateChange tra
                                           GST_ELEMENT_CLASS(PARENT));
 }
 
-static void clear_state(GstClimgFilter *self)
+void gst_climg_filter_clear_state(GstClimgFilter *self)
 {
     if (self->element->clear_state)
         self->element->clear_state(self->state);
@@ -39,7 +39,7 @@ static gboolean stop(GstBaseTransform *base)
     GstClimgFilter *self = (GstClimgFilter *)base;
     self->has_stream = self->has_made_frame = self->refuses_frames = false;
     g_atomic_int_set(&self->is_paced, false);
-    clear_state(self);
+    gst_climg_filter_clear_state(self);
     gst_climg_filter_unload(self);
     gst_climg_input_clear(&self->input);
     gst_climg_output_stop(&self->output);
@@ -60,7 +60,7 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
     GstClimgFilter *self = (GstClimgFilter *)base;
     g_autoptr(GError) error = NULL;
     if (!self->element->outlasts_breaks)
-        clear_state(self);
+        gst_climg_filter_clear_state(self);
     self->has_stream = gst_climg_input_set_caps(&self->input, in, self->output.device, &error) &&
                        gst_climg_filter_read_output(self, out, &self->stream.out, &error);
     if (!self->has_stream) {
@@ -186,7 +186,7 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
         gst_climg_post_error(self, error);
     }
     if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP && !self->element->outlasts_breaks) {
-        clear_state(self);
+        gst_climg_filter_clear_state(self);
         if (self->job && self->job->own_state)
             gst_climg_filter_prepare(self, NULL); /* the next frame reports a failure */
     }
@@ -299,6 +299,8 @@ static void element_class_init(gpointer klass, gpointer data)
                                           element->description, GST_CLIMG_AUTHORS);
     if (element->by_frame)
         GST_BASE_TRANSFORM_CLASS(klass)->transform_ip = inspect;
+    if (element->history)
+        gst_climg_history_install(klass);
     if (element->class_init)
         element->class_init(klass);
     /* The element may have given its own, and GStreamer 1.22 leaks a template that is replaced. */

@@ -3,6 +3,7 @@
 
 #include "base/builder.h"
 #include "base/element.h"
+#include "base/history.h"
 #include "base/input.h"
 #include "base/output.h"
 #include "base/values.h"
@@ -24,6 +25,7 @@ typedef struct {
     GstClimgValues values;
     GstClimgInput input;
     GstClimgOutput output;
+    GstClimgHistory history;
 
     /* Under the object lock. */
     GstClimgSettings *trial; /* stand in for the active values while their caps are worked out */
@@ -44,6 +46,8 @@ GType gst_climg_filter_get_type(void);
 
 /* For an element's overrides to chain up to. */
 #define GST_CLIMG_FILTER_CLASS ((const GstBaseTransformClass *)g_type_class_peek(gst_climg_filter_get_type()))
+
+void gst_climg_filter_clear_state(GstClimgFilter *self);
 
 /* filter-values.c */
 

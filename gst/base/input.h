@@ -4,7 +4,7 @@
 #include "library/shared/buffer.h"
 
 #define GST_CLIMG_NEEDS_PROGRESSIVE \
-    "The video is interlaced, and it takes only progressive frames: put deinterlace in front"
+    "The video is interlaced, and it takes only progressive frames: put cldeinterlace in front"
 
 /* Starts as zeros. */
 typedef struct {

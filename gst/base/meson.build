@@ -6,6 +6,7 @@ plugin_sources = files(
   'filter-job.c',
   'filter-values.c',
   'filter.c',
+  'history.c',
   'input.c',
   'messages.c',
   'metas.c',

@@ -214,7 +214,8 @@ static void fill(TCase *tcase, int index)
     tcase_add_filter_test(tcase, incomplete_buffers_are_refused, index);
     tcase_add_filter_test(tcase, a_side_over_the_limit_is_refused, index);
     tcase_add_filter_test(tcase, the_input_is_left_alone, index);
-    tcase_add_filter_test(tcase, fields_stay_apart_or_are_refused, index);
+    if (!g_str_equal(filter_name(index), "cldeinterlace")) /* whose job is to bring them together */
+        tcase_add_filter_test(tcase, fields_stay_apart_or_are_refused, index);
     tcase_add_filter_test(tcase, regions_of_interest_follow_the_geometry, index);
 }
 

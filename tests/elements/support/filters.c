@@ -1,14 +1,14 @@
 #include "filters.h"
 
 extern const Filter analysis_filters[], application_filters[], color_filters[], filter_filters[],
-    geometry_filters[], lens_filters[], pixel_filters[], statistics_filters[];
+    geometry_filters[], lens_filters[], pixel_filters[], statistics_filters[], temporal_filters[];
 
 /* NULL past the last. */
 static const Filter *row(int index)
 {
     static const Filter *const families[] = {analysis_filters, application_filters, color_filters,
                                              filter_filters,   geometry_filters,    lens_filters,
-                                             pixel_filters,    statistics_filters};
+                                             pixel_filters,    statistics_filters,  temporal_filters};
     for (gsize i = 0; i < G_N_ELEMENTS(families); i++)
         for (const Filter *filter = families[i]; filter->name; filter++)
             if (index-- == 0)

@@ -50,6 +50,9 @@ GstFlowReturn rig_push(Rig *rig, GstCaps *caps, GstBuffer *buffer)
     if (!current || !gst_caps_is_equal(current, caps))
         gst_harness_set_src_caps(rig->harness, gst_caps_ref(caps));
     GST_BUFFER_PTS(buffer) = gst_util_uint64_scale(rig->frames++, GST_SECOND, 30);
+    /* Tests compare single frames, which the denoiser would mix with those before. */
+    if (g_str_equal(G_OBJECT_TYPE_NAME(rig->element), "GstClDenoise"))
+        GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_DISCONT);
     return gst_harness_push(rig->harness, buffer);
 }
 

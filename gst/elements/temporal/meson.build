@@ -1,0 +1,1 @@
+names = ['deinterlace', 'denoise', 'stabilize']
