@@ -49,6 +49,26 @@ def as_histograms(pipeline: str) -> MatLike:
     return chart
 
 
+def as_halves(pipeline: str) -> MatLike:
+    """For a clip: the input's last frame on the left, and the output's on the right."""
+    before, after = (frames_of(text)[-1] for text in (pipeline.rpartition("!")[0], pipeline))
+    return np.hstack([before[:, : WIDTH // 2], after[:, WIDTH // 2 :]])
+
+
+def as_exposures(pipeline: str) -> MatLike:
+    """The same, with the mean of all their frames."""
+    before, after = (frames_of(text).mean(0).astype(np.uint8) for text in (pipeline.rpartition("!")[0], pipeline))
+    return np.hstack([before[:, : WIDTH // 2], after[:, WIDTH // 2 :]])
+
+
+def frames_of(pipeline: str) -> MatLike:
+    return np.frombuffer(launch(f"{pipeline} ! fdsink"), np.uint8).reshape(-1, HEIGHT, WIDTH, 3)
+
+
+def read_clip(name: str, options: str = "") -> str:
+    return f"filesrc location={name}.bgr ! rawvideoparse format=bgr width={WIDTH} height={HEIGHT} {options} !"
+
+
 @dataclass
 class Exhibit:
     """`before` and `after` are the parts of the pipeline that the page leaves out."""
@@ -100,6 +120,16 @@ SECTIONS = {
         Exhibit("cldisparitycolor disparities=255", "From the disparity map", before=read("disparity", "GRAY8")),
         Exhibit("clstats bins=48", "The histograms in its message", draw=as_histograms),
     ],
+    "Across frames": [
+        Exhibit(
+            "cldeinterlace",
+            "A pan, before and after",
+            before=read_clip("woven", "interlaced=true top-field-first=true"),
+            draw=as_halves,
+        ),
+        Exhibit("cldenoise", "Before and after", before=read_clip("noisy"), draw=as_halves),
+        Exhibit("clstabilize", "A long exposure, before and after", before=read_clip("shaky"), draw=as_exposures),
+    ],
     "For applications": [
         Exhibit("cltensor width=80 height=80 type=uint8", "The R, G and B planes", draw=as_planes),
         Exhibit("clprogram location=halftone.cl"),
@@ -115,6 +145,18 @@ float4 process(int2 position, climg_frame input, const float *params)
 }"""
 
 
+def write_clips() -> None:
+    wide, rng = scene.photograph(WIDTH + 32, HEIGHT + 32, DEGREES), np.random.default_rng(1)
+
+    def views(corners: MatLike) -> MatLike:
+        return np.array([wide[y : y + HEIGHT, x : x + WIDTH] for x, y in corners])
+
+    pan = views(np.array([(x, 16) for x in range(0, 32, 4)]))
+    np.where(np.arange(HEIGHT)[:, None, None] % 2, pan[1::2], pan[::2]).tofile("woven.bgr")
+    (pan + rng.normal(0, 20, pan.shape)).clip(0, 255).astype(np.uint8).tofile("noisy.bgr")
+    views(rng.integers(12, 21, (20, 2))).tofile("shaky.bgr")
+
+
 def write_inputs() -> dict[str, MatLike]:
     """Into the current folder. Returns the pictures that the page shows."""
     pictures: dict[str, MatLike] = {
@@ -124,6 +166,7 @@ def write_inputs() -> dict[str, MatLike]:
     }
     for name, picture in pictures.items():
         cv2.imwrite(f"{name}.png", picture)
+    write_clips()
     cv2.imwrite("small.png", scene.photograph(160, 108, DEGREES))
     x, y = np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT))
     np.save("ripple.npy", np.dstack([x + 4 * np.sin(y / 6), y + 4 * np.sin(x / 12)]))

@@ -84,14 +84,14 @@ class Examples(unittest.TestCase):
         self.assertTrue(split(frames[30], 4) == split(frames[0], 4)[::-1], "one second is half a turn")
 
     @needs_typelib("Gst")
-    def test_stabilise(self):
-        run(sys.executable, EXAMPLES / "stabilise.py", self.sink)
-        scene = launch("videotestsrc pattern=circular num-buffers=1 ! video/x-raw,format=GRAY8,width=320,height=240")
-        self.assertEqual(split(self.output.read_bytes(), FRAME).count(scene), 300)
+    def test_set_per_frame(self):
+        run(sys.executable, EXAMPLES / "set-per-frame.py", self.sink)
+        scene = launch("videotestsrc pattern=checkers-8 num-buffers=1 ! video/x-raw,format=GRAY8,width=320,height=240")
+        level = [i for i, frame in enumerate(split(self.output.read_bytes(), FRAME)) if frame == scene]
+        self.assertEqual(level, list(range(0, 300, 15)), "the roll is 0 twice a second")
 
     @needs_typelib("Gst")
     def test_each_matrix_lands_on_its_own_frame(self):
-        """The stabiliser's two warps would also cancel if both were late, so this reads each frame's shift."""
         sys.path.append(str(EXAMPLES))
         from pipelines import Gst, play, set_for_each_frame
 

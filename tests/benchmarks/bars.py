@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 
 from benchmarks.cases import SIZES, all_cases
+from benchmarks.families import temporal
 from benchmarks.results import Results
 
 
@@ -76,6 +77,16 @@ def family_bars(results: Results, family: str) -> Iterator[Bar]:
         )
 
 
+def temporal_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
+    for line, (peer, multiple, rate) in temporal.ELEMENTS.items():
+        element = line.split()[0]
+        ours, other = rates.get(f"temporal {element}"), rates.get(f"temporal {peer}")
+        if on_device := rates.get(f"temporal device {element}"):
+            yield Bar(f"{element} at 1080p, frames a second", on_device, rate)
+        if ours and other and not results.on_gpu:
+            yield Bar(f"{element} against {peer}", ours / other, multiple, None, f"{ours:,.1f} / {other:,.1f} fps")
+
+
 def growth_per_pixel(times: dict[str, float]) -> dict[str, float]:
     pixels = {size: width * height for size, (width, height) in SIZES.items()}
     return {
@@ -107,6 +118,7 @@ def all_bars(results: Results) -> Iterator[Bar]:
         ]:
             if ours in rates and other in rates:
                 yield Bar(name, rates[ours] / rates[other], bar, goal, f"{rates[ours]:,.0f} / {rates[other]:,.0f} fps")
+    yield from temporal_bars(results, rates)
     yield from worst("Time per pixel, 4K over 720p, worst case", growth_per_pixel(times), 1.3, None, at_most=True)
     core = [row for row in rows if row.family == "core"]
     others = {row.name: speed for row in core if not row.has_bar and (speed := row.speed_against(row.fastest_peer()))}

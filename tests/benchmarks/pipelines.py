@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks import cuda
 from benchmarks.cases import SIZES, Case, all_cases
+from benchmarks.families import temporal
 from benchmarks.launch import PipelineError, launch, reports
 from benchmarks.results import PipelineResult
 
@@ -98,6 +99,11 @@ def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
     faces = " ".join(f"{20 + i % 10 * 188} {30 + i // 10 * 205} {60 + 2 * i} {75 + 2 * i}" for i in range(50))
     for name, element_line in [("50-regions", f'clredact rectangles="{faces}"'), ("whole-frame-clblur", "clblur")]:
         yield Pipeline(f"redact {name}", partial(throughput, stream(element_line, "NV12", "device")))
+    for name, run in temporal.pipelines():
+        yield Pipeline(name, run)
+    for element_line in temporal.ELEMENTS if on_gpu else ():
+        description = stream(element_line, "NV12", "device", warmup=30)
+        yield Pipeline(f"temporal device {element_line.split()[0]}", partial(throughput, description))
     if on_gpu and cuda.is_present():
         yield Pipeline("chain bus-limit", bus)
     pinned = stream(CHAIN, "NV12", "pinned", warmup=50 if on_gpu else 10)  # until every pool is full
