@@ -3,8 +3,21 @@
  *
  * Choose between values with `?:` on a comparison. It alone means the same for one lane as for many. */
 
+/* Whether clang turns the kernel straight into a CPU's code, as in PoCL. Only then may a vector be longer
+ * than OpenCL's 16 lanes: SPIR-V, which other drivers pass through, cannot hold one. */
+#if !GPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define NATIVE_CPU 1
+#else
+#define NATIVE_CPU 0
+#endif
+
 /* A `const` parameter of such a function is known at compile time, and branches on it cost nothing. */
+#if RUSTICL
+/* Mesa inlines by itself. If LLVM does so first, it leaves pointer casts that keep every struct in memory. */
+#define INLINE static
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #if !GPU && defined(__clang__)
 /* Given a plain `unroll`, PoCL unrolls a function's loop by two before inlining shows it the count. */
 #define UNROLLED_FOR(i, count) _Pragma("clang loop unroll(full)") for (int i = 0; i < (count); i++)
@@ -40,7 +53,22 @@ typedef VECTOR(ulong) vulong;
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
 /* Lane `i` of a vector, or of an array of them laid end to end. */
+#if RUSTICL && GPU
+/* Mesa keeps a vector in memory if its lanes are reached through a pointer, so clang's subscript is used. */
+#define IS_ARRAY(value) !__builtin_types_compatible_p(__typeof__(value), __typeof__((void)0, value))
+#define IS_VECTOR_OF(type, value) \
+    (sizeof(value) > sizeof(type) && __alignof__(__typeof__(value)) == sizeof(value))
+#define LANES_IN(type, vector) (IS_VECTOR_OF(type, vector) ? sizeof(vector) / sizeof(type) : 2)
+#define SUBSCRIPT(type, first, lanes, i) \
+    ((type __attribute__((ext_vector_type(lanes))) *)(first))[(i) / (int)(lanes)][(i) % (int)(lanes)]
+#define LANE_FROM(type, first, i)                                                                            \
+    __builtin_choose_expr(IS_VECTOR_OF(type, *(first)), SUBSCRIPT(type, first, LANES_IN(type, *(first)), i), \
+                          ((type *)(first))[i])
+#define LANE(type, vectors, i) \
+    LANE_FROM(type, __builtin_choose_expr(IS_ARRAY(vectors), vectors, &(vectors)), i)
+#else
 #define LANE(type, vectors, i) ((type *)&(vectors))[i]
+#endif
 
 INLINE vint lane_numbers(void)
 {

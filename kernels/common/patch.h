@@ -60,8 +60,11 @@ INLINE patch load_patch(const image im, int left, int top, int across, int rows,
         kept[turn] = inside                                       ? CHUNK_BYTES
                      : byte >= 0 && (uint)(top + row) < im.height ? im.width * pixel_bytes(im) - byte
                                                                   : 0;
-        if (i < across * rows && kept[turn] > 0)
-            read_words(first + (row * im.stride + along), CHUNK_BYTES, im.alignment, (uint *)&chunks[turn]);
+        if (i < across * rows && kept[turn] > 0) {
+            uint words[4];
+            read_words(first + (row * im.stride + along), CHUNK_BYTES, im.alignment, words);
+            chunks[turn] = vload4(0, words);
+        }
     }
     UNROLLED_FOR (turn, TURNS)
         if (turn * GROUP_SIZE + ITEM < across * rows)

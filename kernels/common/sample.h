@@ -110,7 +110,8 @@ INLINE encoded interpolate(const image im, vuint words[TAPS][MOST_GATHERED_WORDS
         return first_pixel(im, words[0]);
 #if INTERPOLATION == CLIMG_INTERPOLATION_LINEAR
     if (im.depth == CLIMG_DEPTH_8U && (GPU || (im.channels > 1 && LANES >= 8))) {
-        const encoded run = {{interpolate_bytes(im.channels, words[0], words[1], tx, ty)}};
+        encoded run = {{0}};
+        run.units[0] = interpolate_bytes(im.channels, words[0], words[1], tx, ty);
         return run;
     }
 #elif GPU && INTERPOLATION == CLIMG_INTERPOLATION_CUBIC

@@ -79,7 +79,7 @@ INLINE encoded filter_where_shrunk(const image im, encoded linear, footprint at,
                                    const border edge)
 {
     const place widths = filter_widths(at, aspect);
-    const vint filtered = shows_picture(im, at, edge) & (widths.x + widths.y > 0) ? (vint)-1 : (vint)0;
+    const vint filtered = (shows_picture(im, at, edge) & (widths.x + widths.y > 0)) ? (vint)-1 : (vint)0;
     if (!any_negative(filtered))
         return linear;
 

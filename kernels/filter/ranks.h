@@ -14,7 +14,7 @@
 #include "filter/tile.h"
 #endif
 
-#if !GPU && defined(__clang__)
+#if NATIVE_CPU
 #include "filter/ranks-narrow.h"
 #elif GPU && !IS_FLOAT && !RANKS_ARE_COUNTED
 #include "filter/ranks-paired.h"

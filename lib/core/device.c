@@ -66,6 +66,7 @@ ClimgDevice *climg_device_from_cl(cl_context context, cl_device_id id, GError **
     if (vendor == NVIDIA_VENDOR_ID)
         clGetDeviceInfo(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint),
                         &device->nvidia_generation, NULL);
+    device->is_rusticl = climg_query_is_rusticl(id);
     device->has_doubles = doubles != 0;
     device->gpu_shapes = !device->is_cpu || switched_on("CLIMG_GPU_SHAPES");
     device->shares_memory = unified && !switched_on("CLIMG_STAGING");

@@ -54,6 +54,20 @@ bool climg_query_is(cl_device_id id, cl_device_type type)
     return actual & type;
 }
 
+static bool platform_is(cl_platform_id platform, const char *wanted)
+{
+    char name[256] = "";
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    return g_str_equal(name, wanted);
+}
+
+bool climg_query_is_rusticl(cl_device_id id)
+{
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    return platform_is(platform, "rusticl");
+}
+
 static bool matches(const char *selector, cl_device_id id, cl_uint index)
 {
     guint64 number;
@@ -86,9 +100,7 @@ static char *pocl_cache_folder(void)
  * threads. */
 static char *platform_obstacle(cl_platform_id platform, bool has_device)
 {
-    char name[256] = "";
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    if (!g_str_equal(name, "Portable Computing Language"))
+    if (!platform_is(platform, "Portable Computing Language"))
         return NULL;
 
     g_autofree char *folder = pocl_cache_folder();
@@ -104,10 +116,11 @@ static char *platform_obstacle(cl_platform_id platform, bool has_device)
 /* Why the device cannot run our kernels, or NULL. */
 static char *device_obstacle(cl_device_id id)
 {
-    char version[256] = "";
+    char version[256] = "", driver[256] = "";
     cl_bool available = CL_FALSE, compiles = CL_FALSE;
     cl_platform_id platform = NULL;
     clGetDeviceInfo(id, CL_DEVICE_OPENCL_C_VERSION, sizeof version - 1, version, NULL);
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof driver - 1, driver, NULL);
     clGetDeviceInfo(id, CL_DEVICE_AVAILABLE, sizeof available, &available, NULL);
     clGetDeviceInfo(id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles, NULL);
     clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
@@ -118,6 +131,9 @@ static char *device_obstacle(cl_device_id id)
         return g_strdup("its driver has no compiler");
     if (g_str_has_prefix(version, "OpenCL C 1.0") || g_str_has_prefix(version, "OpenCL C 1.1"))
         return g_strdup_printf("it has only %.12s, and 1.2 is needed", version);
+    if (climg_query_is_rusticl(id) && g_str_has_prefix(driver, "22."))
+        return g_strdup(
+            "the Rusticl of Mesa 22 crashes or fails on most kernels, and Mesa 25 is known to work");
     return platform_obstacle(platform, true);
 }
 

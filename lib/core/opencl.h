@@ -41,7 +41,7 @@ struct ClimgDevice {
     char *name;
     gsize largest_buffer;
     cl_uint nvidia_generation; /* the major compute capability; 0 for other devices */
-    bool is_cpu;
+    bool is_cpu, is_rusticl;
     bool has_doubles;
     bool gpu_shapes;     /* kernels take their GPU shape */
     bool shares_memory;  /* host access is a map, not a copy */
@@ -155,6 +155,7 @@ bool climg_outcome_ok(const ClimgOutcome *outcome, GError **error);
 cl_device_id climg_find_device(const char *selector, GError **error);
 char *climg_query_name(cl_device_id id);
 bool climg_query_is(cl_device_id id, cl_device_type type);
+bool climg_query_is_rusticl(cl_device_id id);
 
 /* device.c. Names that end in _locked need the device's lock. */
 bool climg_device_usable_locked(const ClimgDevice *device, GError **error);

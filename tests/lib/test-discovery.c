@@ -6,12 +6,15 @@ typedef struct {
     const char *name, *version;
     cl_device_type type;
     cl_bool compiles;
+    const char *driver;
 } FakeDevice;
 
 static const FakeDevice old_gpu = {"Old GPU", "OpenCL C 1.1 Mesa", CL_DEVICE_TYPE_GPU, CL_TRUE},
                         bare_gpu = {"Bare GPU", "OpenCL C 1.2", CL_DEVICE_TYPE_GPU, CL_FALSE},
                         good_gpu = {"Good GPU", "OpenCL C 3.0", CL_DEVICE_TYPE_GPU, CL_TRUE},
-                        good_cpu = {"Good CPU", "OpenCL C 1.2", CL_DEVICE_TYPE_CPU, CL_TRUE};
+                        good_cpu = {"Good CPU", "OpenCL C 1.2", CL_DEVICE_TYPE_CPU, CL_TRUE},
+                        gpu_22 = {"GPU 22", "OpenCL C 1.2", CL_DEVICE_TYPE_GPU, CL_TRUE, "22.3.6"},
+                        gpu_25 = {"GPU 25", "OpenCL C 1.2", CL_DEVICE_TYPE_GPU, CL_TRUE, "25.0.7-2"};
 
 static const char *platform_name;
 static const FakeDevice *const *offered; /* ends in NULL */
@@ -43,6 +46,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     const FakeDevice *fake = (const FakeDevice *)device;
     if (param_name == CL_DEVICE_NAME || param_name == CL_DEVICE_OPENCL_C_VERSION)
         g_strlcpy(param_value, param_name == CL_DEVICE_NAME ? fake->name : fake->version, param_value_size);
+    else if (param_name == CL_DRIVER_VERSION && fake->driver)
+        g_strlcpy(param_value, fake->driver, param_value_size);
     else if (param_name == CL_DEVICE_TYPE)
         *(cl_device_type *)param_value = fake->type;
     else if (param_name == CL_DEVICE_AVAILABLE || param_name == CL_DEVICE_COMPILER_AVAILABLE)
@@ -74,6 +79,13 @@ static const Case cases[] = {
     {"/the-cpu-before-a-useless-gpu", "", {&old_gpu, &good_cpu}, "", "Good CPU: Could not open*"},
     {"/an-index-counts-every-device", "", {&old_gpu, &good_cpu}, "0", "*Old GPU*only OpenCL C 1.1,*"},
     {"/every-reason", "", {&old_gpu, &bare_gpu}, "", "*Old GPU*1.1*Bare GPU*no compiler*"},
+    {"/a-broken-rusticl",
+     "rusticl",
+     {&gpu_22},
+     "",
+     "*GPU 22 cannot be used: the Rusticl of Mesa 22 crashes*"},
+    {"/a-later-rusticl", "rusticl", {&gpu_22, &gpu_25}, "", "GPU 25: Could not open*"},
+    {"/another-driver-of-that-version", "Intel(R) OpenCL", {&gpu_22}, "", "GPU 22: Could not open*"},
     {"/no-gpu", "", {&good_cpu}, "gpu", "*0: Good CPU*RUSTICL_ENABLE*"},
     {"/no-device", "rusticl", {NULL}, "", "*Install*RUSTICL_ENABLE*"},
     {"/pocl-without-its-cache",
