@@ -109,7 +109,8 @@ PADDED = {"border_value", "distortion", "order", "value", "values"}
 # Integers that are sets of an enumeration's bits.
 FLAGS = {"wanted": "Statistic"}
 
-# By `call.argument`, by `Struct.field`, or by `argument` for every call. A pointer whose comment allows NULL needs no line.
+# By `call.argument`, by `Struct.field`, or by `argument` for every call.
+# A pointer whose comment allows NULL needs no line.
 DEFAULTS = {
     "aperture_size": "3",
     "border_color": "0xFF000000",
