@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# ./dev package: one Debian package with the plugin, the libraries, their headers, the manual and the examples.
+# ./dev package: one Debian package with the plugin, the libraries, their headers, the Python package, the manual and
+# the examples; and a wheel.
 set -euo pipefail
 umask 022
 root=$(realpath "$(dirname "$0")/..")
@@ -9,7 +10,8 @@ tree=$build/debian/gst-climg
 libdir=lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)
 
 [[ -f $build/build.ninja ]] ||
-  meson setup "$build" "$root" --prefix=/usr --libdir="$libdir" -Dtests=disabled -Dvkfft=enabled -Dclblast=enabled >&2
+  meson setup "$build" "$root" --prefix=/usr --libdir="$libdir" -Dtests=disabled -Dvkfft=enabled -Dclblast=enabled \
+    -Dpython=true -Dpython.purelibdir=/usr/lib/python3/dist-packages >&2
 rm -rf "$build/debian"
 meson install -C "$build" --quiet --strip --destdir "$tree" >&2
 mkdir -p "$tree/DEBIAN" "$tree/usr/share/doc/gst-climg"
@@ -35,14 +37,18 @@ Package: gst-climg
 Architecture: any
 Depends: ${shlibs:Depends}
 Recommends: pocl-opencl-icd | opencl-icd, gstreamer1.0-plugins-base, gstreamer1.0-tools
-Suggests: libclblast1, libgstreamer-plugins-base1.0-dev, ocl-icd-opencl-dev
+Suggests: python3-numpy, python3-gi, gir1.2-gstreamer-1.0, libclblast1, libgstreamer-plugins-base1.0-dev, ocl-icd-opencl-dev
 Description: OpenCL video filters for GStreamer
  Blurs, warps, lens correction, colour conversion, statistics and more, on any
  OpenCL device. Holds the plugin, libclimg and libgstreamer-climg with their
- headers, the manual and the examples.
+ headers, the Python package climg, the manual and the examples.
 CONTROL
 # The ICD loader is among the libraries that this finds.
-dpkg-shlibdeps -l"$tree/usr/$libdir" "$tree/usr/$libdir"/{*.so.0,gstreamer-1.0/*.so} >&2
+dpkg-shlibdeps -l"$tree/usr/$libdir" "$tree/usr/$libdir"/{*.so.[0-9],gstreamer-1.0/*.so} >&2
 dpkg-gencontrol -P"$tree"
 dpkg-deb --root-owner-group --build "$tree" "$output" >&2
+
+python3 -m venv "$output/wheel/venv"
+"$output/wheel/venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$output" --config-settings=build-dir="$output/wheel/build" "$root" >&2
+echo "$output"/climg-"$version"-*.whl
 echo "$output/gst-climg_${version}_$(dpkg --print-architecture).deb"

@@ -23,6 +23,7 @@ FrameLike: TypeAlias = Frame | ImageLike
 AnyImage = TypeVar("AnyImage", Image, NDArray[Any])
 AnyFrame = TypeVar("AnyFrame", Frame, Image, NDArray[Any])
 
+_ON_DEVICE = (Image, Frame)
 # A matrix and a range mean something else in these than in the rest.
 _NOT_YUV = {number for word, number in lib.Layout.members.items() if word == "gray" or set(word) <= set("rgbax")}
 
@@ -33,7 +34,7 @@ def chosen(device: Device | str | None) -> Device | None:
 
 def _find_device(values: Sequence[object]) -> Device | None:
     for value in values:
-        if isinstance(value, Image | Frame | Tensor):
+        if isinstance(value, (Image, Frame, Tensor)):
             return value.device
         if isinstance(value, Device):
             return value
@@ -73,13 +74,13 @@ def frame(value: object, name: str, beside: Sequence[object]) -> lib.Frame:
 
 def changed_image(value: object, name: str, beside: Sequence[object]) -> lib.Image:
     """An output that the caller gave, with the pixels that it has."""
-    found = image(value, name, beside)
+    found = value._c if isinstance(value, Image) else image(value, name, beside)
     found.memory.before_writing(name)
     return found
 
 
 def changed_frame(value: object, name: str, beside: Sequence[object]) -> lib.Frame:
-    found = frame(value, name, beside)
+    found = value._c if isinstance(value, Frame) else frame(value, name, beside)
     for memory in found.memories:
         memory.before_writing(name)
     return found
@@ -87,17 +88,15 @@ def changed_frame(value: object, name: str, beside: Sequence[object]) -> lib.Fra
 
 def _overwritten_image(value: object, name: str, beside: Sequence[object], depth: int) -> lib.Image:
     """An array's pixels are not uploaded, and it takes the usual depth if its type can hold that."""
-    if isinstance(value, Image | Frame):
+    if isinstance(value, _ON_DEVICE):
         return changed_image(value, name, beside)
     array = _image.foreign_array(value, name)
     word = lib.Depth.word(depth) if _image.DTYPES[depth] == array.dtype else None
     return _image.allocate_like(array, name, device_among(beside), word)
 
 
-def _check_alone(name: str, *keywords: object) -> None:
-    for keyword in keywords:
-        if keyword is not None:
-            raise TypeError(f"{name} has a size and a type of its own, so give either it or those")
+def _given_twice(name: str) -> TypeError:
+    return TypeError(f"{name} has a size and a type of its own, so give either it or those")
 
 
 def _asked(size: Any, usual: tuple[int, int] | None, name: str) -> tuple[int, int]:
@@ -118,7 +117,8 @@ def image_result(
     usual_channels: int,
 ) -> lib.Image:
     if given is not None:
-        _check_alone(name, size, dtype, channels)
+        if not (size is dtype is channels is None):
+            raise _given_twice(name)
         return _overwritten_image(given, name, beside, usual_depth)
     width, height = usual_size if size is None and usual_size else _asked(size, usual_size, name)
     depth = usual_depth if dtype is None else depth_of(dtype)
@@ -142,7 +142,8 @@ def frame_result(
 ) -> lib.Frame:
     """A new frame has the colorimetry of `model`, then `usual_colors`, and then `colors`."""
     if given is not None:
-        _check_alone(name, size, dtype, layout, colors)
+        if not (size is dtype is layout is colors is None):
+            raise _given_twice(name)
         if isinstance(given, Frame):
             return changed_frame(given, name, beside)
         plane = _overwritten_image(given, name, beside, usual_depth)
@@ -158,8 +159,7 @@ def frame_result(
         device = model.memories[0].device if model else device_among(beside)
         made = _frame.allocate(device, width, height, depth, usual_layout)
     if model:
-        for field in _frame.COLOR_FIELDS:
-            setattr(made, field, getattr(model, field))
+        made = _frame.with_colors_of(model, made)
         if made.layout != model.layout and (made.layout in _NOT_YUV or model.layout in _NOT_YUV):
             made.range = lib.RANGE_USUAL
     if usual_colors or colors:
@@ -169,22 +169,22 @@ def frame_result(
 
 def deliver(result: Any, given: Any, source: object) -> Any:
     """The output that the caller gave, or else a result of the same kind as `source`, if that can hold it."""
-    if given is not None:
-        if isinstance(given, Image | Frame):
-            for memory in [result.memory] if type(result) is lib.Image else result.memories:
-                memory.after_writing()
-        else:
-            plane = result if type(result) is lib.Image else result.planes[0]
-            plane.memory = result.memory if plane is result else result.memories[0]
-            _image.read(plane, _image.foreign_array(given, "The output"), "The output")
+    is_image = type(result) is lib.Image
+    if isinstance(given, _ON_DEVICE):
+        for memory in [result.memory] if is_image else result.memories:
+            memory.after_writing()
         return given
-    if type(result) is lib.Image:
+    if given is not None:
+        plane = result if is_image else _frame.plane_of(result, result.planes[0])._c
+        _image.read(plane, _image.foreign_array(given, "The output"), "The output")
+        return given
+    if is_image:
         made = Image._wrap(result)
     elif source is None or isinstance(source, Frame) or result.planes[1].buffer:
         return Frame._wrap(result)
     else:
         made = _frame.plane_of(result, result.planes[0])
-    return made if source is None or isinstance(source, Image | Frame) or is_on_cuda(source) else made.numpy()
+    return made if source is None or isinstance(source, _ON_DEVICE) or is_on_cuda(source) else made.numpy()
 
 
 def tensor_result(

@@ -5,6 +5,7 @@ import functools
 import math
 import operator
 import os
+import struct
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -53,10 +54,8 @@ def instance(value: object, name: str, kind: type[T]) -> T:
     return value
 
 
-@functools.cache
-def _limits(kind: Any) -> range:
-    limits = np.iinfo(np.dtype(kind))
-    return range(limits.min, limits.max + 1)
+_INTEGERS = (ct.c_int8, ct.c_uint8, ct.c_int16, ct.c_uint16, ct.c_int32, ct.c_uint32, ct.c_int64, ct.c_uint64)
+_LIMITS = {kind: (np.iinfo(np.dtype(kind)).min, np.iinfo(np.dtype(kind)).max) for kind in _INTEGERS}
 
 
 def integer(value: Any, name: str, kind: Any = ct.c_int) -> int:
@@ -64,19 +63,20 @@ def integer(value: Any, name: str, kind: Any = ct.c_int) -> int:
         number = operator.index(value)
     except TypeError:
         raise wrong_type(value, name, "an integer") from None
-    if not 0 <= number < 128 and number not in _limits(kind):
+    lowest, highest = _LIMITS[kind]
+    if not lowest <= number <= highest:
         raise ValueError(f"{name} is out of range: {number}")
     return number
 
 
 def real(value: Any, name: str) -> float:
-    if isinstance(value, str | bytes) or not hasattr(value, "__float__"):
+    if not hasattr(value, "__float__") or isinstance(value, str):
         raise wrong_type(value, name, "a number")
     return float(value)
 
 
 def boolean(value: object, name: str) -> bool:
-    if not isinstance(value, int | np.bool_):
+    if not isinstance(value, (int, np.bool_)):
         raise wrong_type(value, name, "True or False")
     return bool(value)
 
@@ -110,18 +110,26 @@ def _numeric(value: object, name: str) -> NDArray[Any]:
     return array
 
 
-def fixed(value: object, name: str, kind: Any, padded: bool) -> Any:
-    """An array of the C type. A lone number stands for every channel, and a `padded` array may stop short."""
+@functools.cache
+def _flattened(kind: Any) -> tuple[Any, int, np.dtype[Any]]:
+    """The element of a C array of any number of axes, how many it has, and their dtype."""
     element, length = kind._type_, kind._length_
     while issubclass(element, ct.Array):
         element, length = element._type_, length * element._length_
-    array = _numeric(value, name)
+    return element, length, np.dtype(element)
+
+
+def fixed(value: object, name: str, kind: Any, padded: bool) -> Any:
+    """An array of the C type. A lone number stands for every channel, and a `padded` array may stop short."""
+    (element, length, dtype), array = _flattened(kind), _numeric(value, name)
+    if array.size == length and array.dtype is dtype:
+        return kind.from_buffer_copy(array.tobytes())
     flat = array.ravel().tolist() * (length if array.ndim == 0 and length <= 4 else 1)
     if len(flat) > length or (len(flat) < length and not padded):
         raise ValueError(f"{name} must have {'at most ' * padded}{length} numbers, not {len(flat)}")
-    if element not in (ct.c_double, ct.c_float):
+    if dtype.kind != "f":
         flat = [integer(number, name, element) for number in flat]
-    return kind.from_buffer((element * length)(*flat))
+    return kind.from_buffer_copy(struct.pack(f"{length}{element._type_}", *flat, *[0] * (length - len(flat))))
 
 
 def _agree(extents: dict[str, int], extent: str, length: int, name: str) -> None:
@@ -189,11 +197,11 @@ def record(value: Any, name: str, kind: Any) -> Any:
     return fields
 
 
-def from_struct(kind: type[T], struct: Struct) -> T:
+def from_struct(kind: type[T], found: Struct) -> T:
     def field(name: str) -> Any:
-        value = getattr(struct, name)
-        if name in struct._enums_:
-            return struct._enums_[name].word(value)
+        value = getattr(found, name)
+        if name in found._enums_:
+            return found._enums_[name].word(value)
         return tuple(value) if isinstance(value, ct.Array) else value
 
     return kind(*map(field, kind._fields))  # type: ignore[attr-defined]

@@ -1,7 +1,6 @@
 """The base classes of the library's C types."""
 
 import ctypes as ct
-import functools
 from typing import Any, ClassVar, Self
 
 from ._library import load
@@ -49,7 +48,10 @@ class Struct(ct.Structure):
     @classmethod
     def initial(cls) -> Self:
         """As its INIT macro leaves it, or zeros."""
-        return cls.from_buffer_copy(_initial_bytes(cls))
+        made = cls(*cls._initial_)
+        if cls._fields_[0] == ("size", ct.c_size_t):
+            made.size = ct.sizeof(cls)
+        return made
 
     def keep(self, value: Any) -> Any:
         """Keeps the value, and so whatever memory it owns, for as long as the struct."""
@@ -58,11 +60,3 @@ class Struct(ct.Structure):
 
     def point_to(self, value: Any) -> Any:
         return ct.cast(self.keep(ct.pointer(value) if isinstance(value, Struct) else value), ct.c_void_p)
-
-
-@functools.cache
-def _initial_bytes(kind: type[Struct]) -> bytes:
-    made = kind(*kind._initial_)
-    if kind._fields_[0] == ("size", ct.c_size_t):
-        made.size = ct.sizeof(kind)
-    return bytes(made)

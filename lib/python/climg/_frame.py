@@ -9,9 +9,10 @@ import numpy as np
 from . import _c as lib
 from . import _checks as checks
 from . import _enums as enums
+from ._ctypes import ErrorPointer
 from ._device import Device, device_or_default
 from ._dlpack import Exporter
-from ._errors import checked
+from ._errors import checked, exception
 from ._image import Depth, Image, Size, depth_of, rectangle, sliced, upload
 from ._memory import Memory, View, adopt_memory
 
@@ -31,10 +32,18 @@ def assemble(planes: Sequence[lib.Image], layout: int | None, name: str) -> lib.
 
 
 def allocate(device: Device, width: int, height: int, depth: int, layout: int) -> lib.Frame:
-    frame = lib.Frame()
-    checked(lib.climg_frame_alloc, frame, device._c, layout, width, height, depth)
+    frame, error = lib.Frame(), ErrorPointer()
+    lib.climg_frame_alloc(frame, device._c, layout, width, height, depth, error)
+    if error:
+        raise exception(error)
     frame.memories = [adopt_memory(frame.planes[0].buffer, device)]
     return frame
+
+
+def with_colors_of(model: lib.Frame, frame: lib.Frame) -> lib.Frame:
+    made = lib.Frame.from_buffer_copy(model)
+    made.layout, made.planes, made.memories = frame.layout, frame.planes, frame.memories
+    return made
 
 
 def set_colors(frame: lib.Frame, colors: Mapping[str, object]) -> None:

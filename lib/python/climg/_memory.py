@@ -41,7 +41,8 @@ class Memory(lib.Buffer):
     def before_writing(self, name: str) -> None:
         if self.lender is not None:
             raise ValueError(f"{name} belongs to a Gst.Sample, and is only for reading")
-        self.before_reading()
+        if self.cuda_loans:
+            self.wait_for_cuda()
 
     def after_writing(self) -> None:
         if self.cuda_loans:

@@ -58,7 +58,7 @@ def maker(conversions: Conversions, name: str) -> list[str]:
     """The function that fills in a struct. To be quick, it leaves alone each field that was given its very default."""
     fields, defaults = conversions.fields(name), conversions.defaults(name)
     parameters = ", ".join(f"{python_name(field.name)}: Any" for field in fields)
-    body = [f"made, usual = lib.{name}.initial(), _USUAL_{name}"]
+    body = [f"made, usual = lib.{name}.from_buffer_copy(_INITIAL_{name}), _USUAL_{name}"]
     for i, field in enumerate(fields):
         code = conversions.of(field).code
         if field.stars:
@@ -67,6 +67,7 @@ def maker(conversions: Conversions, name: str) -> list[str]:
             code = f"made.keep({code})"
         body += [f"if {python_name(field.name)} is not usual[{i}]:", f"    {field_of(field.name)} = {code}"]
     return [
+        f"_INITIAL_{name} = bytes(lib.{name}.initial())",
         f"_USUAL_{name} = ({', '.join(defaults)},)\n\n",
         f"def _make_{name}(beside: tuple[Any, ...], {parameters}) -> lib.{name}:",
         *indent([*body, "return made"]),

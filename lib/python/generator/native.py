@@ -5,7 +5,7 @@ from headers import Headers, Variable, snake_case
 # Each with the function of climg/_checks.py that checks one.
 SCALARS = {
     "bool": ("c_bool", "boolean"),
-    "char": ("c_char", "integer"),
+    "char": ("c_int8", "integer"),
     "int": ("c_int", "integer"),
     "float": ("c_float", "real"),
     "double": ("c_double", "real"),

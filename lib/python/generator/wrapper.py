@@ -178,7 +178,10 @@ class Wrapper:
         if self.like and self.like.name in self.shapes:
             self.before.append(f'first = checks.first({like}, "{source}")')
             like, source = "first", f"{source}[0]"
-        plane = f"{like}.planes[0]" if self.like and self.like.type == "Frame" else like
+        plane = like
+        if self.like and self.like.type == "Frame":
+            self.before.append(f"plane = {like}.planes[0]")
+            plane = "plane"
         size = rule.size or (f"({plane}.width, {plane}.height)" if self.like else rules.ASKED)
         depth = rule.depth or (f"{plane}.depth" if self.like else "lib.DEPTH_8U")
         # The keyword is left to a parameter of that name, if there is one.
