@@ -27,7 +27,7 @@ typedef struct {
     int value;
 } ClimgDefine;
 
-#define CLIMG_MAX_TABLE_BYTES 4096
+#define CLIMG_MAX_TABLE_BYTES 12288
 #define CLIMG_MAX_LAUNCH_IMAGES 12
 #define CLIMG_MOST_DEFINES 16
 #define CLIMG_MOST_ARGS 20
