@@ -3,11 +3,13 @@
 
 #include "base/messages.h"
 #include "base/settings.h"
+#include "base/tensor-format.h"
 #include "library/shared/video.h"
 #include <math.h>
 
 typedef struct {
     GstClimgVideo in, out;
+    GstClimgTensorFormat tensor; /* of an output that is not video */
 } GstClimgStream;
 
 /* What a hook works on. */

@@ -1,7 +1,6 @@
 /* Which caps a filter can make from which, and which of them it prefers. */
 #include "base/color-caps.h"
 #include "base/filter.h"
-#include <string.h>
 
 static const char *const sides[] = {"width", "height"};
 static const char aspect[] = "pixel-aspect-ratio";
@@ -280,21 +279,10 @@ GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection di
     return gst_caps_fixate(result);
 }
 
-/* The bytes in a tensor of NNStreamer's caps, whose types end in their bits. */
-static double tensor_bytes(const GstStructure *caps)
-{
-    const char *type = gst_structure_get_string(caps, "types"),
-               *dimensions = gst_structure_get_string(caps, "dimensions");
-    g_auto(GStrv) lengths = g_strsplit(dimensions ? dimensions : "0", ":", -1);
-    double bytes = type ? g_ascii_strtod(type + strcspn(type, "0123456789"), NULL) / 8 : 0;
-    for (char **side = lengths; *side; side++)
-        bytes *= g_ascii_strtod(*side, NULL);
-    return bytes;
-}
-
-bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, GstClimgVideo *out,
+bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, GstClimgStream *stream,
                                   GError **error)
 {
+    GstClimgVideo *out = &stream->out;
     if (gst_caps_is_empty(caps))
         return gst_climg_invalid(error, "The values make no frame of this input");
     if (self->element->geometry != GST_CLIMG_NOT_VIDEO) {
@@ -304,13 +292,14 @@ bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, Gst
             gst_climg_video_inherit_light(out, &self->input.video);
         return true;
     }
-    const GstStructure *structure = gst_caps_get_structure(caps, 0);
-    const gsize size = (gsize)fmin(tensor_bytes(structure), G_MAXSSIZE / 2);
+    gsize size;
+    if (!gst_climg_tensor_format_from_caps(&stream->tensor, caps, &size, error))
+        return false;
     *out = (GstClimgVideo){.info.size = size,
                            .frame.planes = {{.width = (int)MIN(size, G_MAXINT), .height = 1, .channels = 1}}};
     g_autoptr(ClimgBuffer) trial = climg_buffer_new(self->output.device, size, error);
     if (!trial)
         g_prefix_error(error, "A tensor with a width and height that make the dimensions %s: ",
-                       gst_structure_get_string(structure, "dimensions"));
+                       gst_structure_get_string(gst_caps_get_structure(caps, 0), "dimensions"));
     return trial;
 }

@@ -92,28 +92,43 @@ static bool run_job(GstClimgFilter *self, const ClimgFrame *src, const ClimgFram
     return queued;
 }
 
-bool gst_climg_filter_run(GstClimgFilter *self, GstBuffer *input, GstBuffer *output, GError **error)
+GstBuffer *gst_climg_filter_take_input(GstClimgFilter *self, GstBuffer *input, ClimgFrame *src,
+                                       GError **error)
 {
     const GstClimgElement *element = self->element;
-    ClimgFrame src, dst = self->stream.out.frame;
-    g_autoptr(GstBuffer) source = gst_climg_input_take(&self->input, input, self->output.device, &src, error);
+    g_autoptr(GstBuffer) source = gst_climg_input_take(&self->input, input, self->output.device, src, error);
     if (!source)
-        return false;
-    if (src.interlaced && (element->refuses_fields || element->geometry != GST_CLIMG_KEEPS_GEOMETRY))
-        return gst_climg_invalid(error, GST_CLIMG_NEEDS_PROGRESSIVE);
-    if (element->by_frame) {
+        return NULL;
+    const bool takes_fields = !element->refuses_fields && element->geometry == GST_CLIMG_KEEPS_GEOMETRY;
+    const bool is_taken =
+        !src->interlaced || takes_fields || gst_climg_invalid(error, GST_CLIMG_NEEDS_PROGRESSIVE);
+    return is_taken ? g_steal_pointer(&source) : NULL;
+}
+
+bool gst_climg_filter_make_output(GstClimgFilter *self, GstBuffer *input, const ClimgFrame *src,
+                                  GstBuffer *output, GError **error)
+{
+    ClimgFrame dst = self->stream.out.frame;
+    if (self->element->by_frame) {
         self->job->picture.input = input;
         self->job->picture.output = output;
     }
     if (!output)
-        return run_job(self, &src, NULL, error) &&
-               gst_climg_output_throttle(&self->output, src.planes[0].buffer, error);
+        return run_job(self, src, NULL, error) &&
+               gst_climg_output_throttle(&self->output, src->planes[0].buffer, error);
 
     for (ClimgImage *plane = dst.planes; plane < dst.planes + G_N_ELEMENTS(dst.planes) && plane->width;
          plane++)
         plane->buffer = gst_climg_memory_buffer(gst_buffer_peek_memory(output, 0));
-    dst.interlaced = src.interlaced;
+    dst.interlaced = src->interlaced;
     keep_input_length(output, input, &self->stream);
-    return run_job(self, &src, &dst, error) && gst_climg_output_pad_fields(&self->stream.out, &dst, error) &&
+    return run_job(self, src, &dst, error) && gst_climg_output_pad_fields(&self->stream.out, &dst, error) &&
            gst_climg_output_submit(&self->output, output, error);
+}
+
+bool gst_climg_filter_run(GstClimgFilter *self, GstBuffer *input, GstBuffer *output, GError **error)
+{
+    ClimgFrame src;
+    g_autoptr(GstBuffer) source = gst_climg_filter_take_input(self, input, &src, error);
+    return source && gst_climg_filter_make_output(self, input, &src, output, error);
 }

@@ -91,7 +91,7 @@ static void set_trial(GstClimgFilter *self, GstClimgSettings *settings)
 }
 
 /* The output that negotiating with `settings` would come to. */
-static bool predict_output(GstClimgFilter *self, GstClimgSettings *settings, GstClimgVideo *out,
+static bool predict_output(GstClimgFilter *self, GstClimgSettings *settings, GstClimgStream *stream,
                            GError **error)
 {
     GstBaseTransform *base = &self->parent;
@@ -105,14 +105,14 @@ static bool predict_output(GstClimgFilter *self, GstClimgSettings *settings, Gst
     const bool is_taken = !gst_caps_is_empty(taken);
     chosen = klass->fixate_caps(base, GST_PAD_SINK, in, gst_caps_ref(is_taken ? taken : possible));
     set_trial(self, NULL);
-    if (!gst_climg_filter_read_output(self, chosen, out, error))
+    if (!gst_climg_filter_read_output(self, chosen, stream, error))
         return false;
     return is_taken ||
            (self->element->geometry == GST_CLIMG_NOT_VIDEO
                 ? gst_climg_invalid(error, "The new values make a tensor that downstream does not take")
                 : gst_climg_invalid(error,
                                     "The new values make frames of %dx%d, which downstream does not take",
-                                    out->info.width, out->info.height));
+                                    stream->out.info.width, stream->out.info.height));
 }
 
 /* Takes over `job`. If its values lead to other caps, set_caps prepares them again, with the kernels built.
@@ -141,7 +141,7 @@ static bool take_up(GstClimgFilter *self, GstClimgSettings *settings, bool may_c
 {
     GstClimgStream stream = self->stream;
     if (!gst_climg_settings_check(settings, error) || !load(settings, self, error) ||
-        (may_change_caps(self, settings) && !predict_output(self, settings, &stream.out, error)))
+        (may_change_caps(self, settings) && !predict_output(self, settings, &stream, error)))
         return false;
     g_autoptr(GstClimgJob) job = gst_climg_job_new(self, settings, &stream, error);
     if (!job)

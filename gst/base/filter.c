@@ -62,7 +62,7 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
     if (!self->element->outlasts_breaks)
         gst_climg_filter_clear_state(self);
     self->has_stream = gst_climg_input_set_caps(&self->input, in, self->output.device, &error) &&
-                       gst_climg_filter_read_output(self, out, &self->stream.out, &error);
+                       gst_climg_filter_read_output(self, out, &self->stream, &error);
     if (!self->has_stream) {
         gst_climg_post_error(self, error);
         return FALSE;
@@ -77,20 +77,22 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
     return TRUE;
 }
 
-static GstFlowReturn pass_gap(GstBaseTransform *base, GstBuffer *gap)
+void gst_climg_filter_push_gap(GstClimgFilter *self, GstBuffer *input)
 {
-    if (GST_BUFFER_PTS_IS_VALID(gap))
-        gst_pad_push_event(base->srcpad, gst_event_new_gap(GST_BUFFER_PTS(gap), GST_BUFFER_DURATION(gap)));
-    gst_buffer_unref(gap);
-    return GST_FLOW_OK;
+    if (GST_BUFFER_PTS_IS_VALID(input))
+        gst_pad_push_event(self->parent.srcpad,
+                           gst_event_new_gap(GST_BUFFER_PTS(input), GST_BUFFER_DURATION(input)));
 }
 
 /* The parent renegotiates in its part of this, so new values that change the size hold for this frame. */
 static GstFlowReturn submit_input_buffer(GstBaseTransform *base, gboolean is_discont, GstBuffer *input)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
-    if (GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0)
-        return pass_gap(base, input);
+    if (GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0) {
+        gst_climg_filter_push_gap(self, input);
+        gst_buffer_unref(input);
+        return GST_FLOW_OK;
+    }
     gst_climg_values_sync(&self->values, &base->segment, input);
     if (self->refuses_frames || gst_climg_has_failed(self) ||
         (self->has_stream && !gst_climg_filter_refresh(self))) {

@@ -49,6 +49,9 @@ GType gst_climg_filter_get_type(void);
 
 void gst_climg_filter_clear_state(GstClimgFilter *self);
 
+/* Tells downstream that nothing comes of `input`. */
+void gst_climg_filter_push_gap(GstClimgFilter *self, GstBuffer *input);
+
 /* filter-values.c */
 
 /* Loads the values ahead of the first caps, if they are good, or forgets those loaded. */
@@ -72,6 +75,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClimgJob, gst_climg_job_free)
 /* `output` is NULL for a frame that passes through. */
 bool gst_climg_filter_run(GstClimgFilter *self, GstBuffer *input, GstBuffer *output, GError **error);
 
+/* Its two halves, for an element that makes several outputs of a frame. The first returns what keeps the
+ * planes of `src` alive. */
+GstBuffer *gst_climg_filter_take_input(GstClimgFilter *self, GstBuffer *input, ClimgFrame *src,
+                                       GError **error);
+bool gst_climg_filter_make_output(GstClimgFilter *self, GstBuffer *input, const ClimgFrame *src,
+                                  GstBuffer *output, GError **error);
+
 /* filter-caps.c */
 
 /* `settings` may be NULL. */
@@ -87,5 +97,5 @@ GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection di
                                       GstCaps *other);
 
 /* Describes output caps. What is not video is one row of bytes. */
-bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, GstClimgVideo *out,
+bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, GstClimgStream *stream,
                                   GError **error);

@@ -14,8 +14,10 @@ plugin_sources = files(
   'pool.c',
   'profile.c',
   'regions.c',
+  'selection.c',
   'set-event.c',
   'set-targets.c',
   'settings.c',
+  'tensor-format.c',
   'values.c',
 )

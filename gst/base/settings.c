@@ -132,6 +132,7 @@ gpointer gst_climg_settings_new(const GstClimgSchema *schema)
 gpointer gst_climg_settings_copy(gconstpointer settings)
 {
     GstClimgSettings *copy = blank(((const GstClimgSettings *)settings)->schema);
+    copy->given = ((const GstClimgSettings *)settings)->given;
     for (const GstClimgProperty *p = properties_of(settings); p->name; p++) {
         if (p->kind == GST_CLIMG_KIND_DOUBLE)
             FIELD(double, copy, p) = FIELD(double, settings, p);
@@ -179,6 +180,7 @@ void gst_climg_settings_replace(GstClimgSettings **slot, GstClimgSettings *setti
 void gst_climg_settings_set(gpointer settings, guint id, const GValue *value)
 {
     const GstClimgProperty *p = &properties_of(settings)[id - 1];
+    ((GstClimgSettings *)settings)->given |= G_GUINT64_CONSTANT(1) << (id - 1);
     switch (p->kind) {
     case GST_CLIMG_KIND_INT:
         FIELD(int, settings, p) = g_value_get_int(value);
@@ -223,6 +225,14 @@ void gst_climg_settings_get(gconstpointer settings, guint id, GValue *value)
     default:
         g_value_set_string(value, FIELD(char *, settings, p));
     }
+}
+
+bool gst_climg_settings_is_given(gconstpointer settings, gconstpointer field)
+{
+    const GstClimgProperty *rows = properties_of(settings), *p = rows;
+    while (G_STRUCT_MEMBER_P(settings, p->offset) != field)
+        p++;
+    return ((const GstClimgSettings *)settings)->given >> (p - rows) & 1;
 }
 
 bool gst_climg_settings_check(gconstpointer settings, GError **error)

@@ -41,6 +41,7 @@ typedef struct {
 /* The first member of every settings struct, with the properties that elements share. */
 typedef struct {
     const GstClimgSchema *schema;
+    guint64 given; /* a bit for each row that has been set */
     char *device;
     guint border_color;
     ClimgWarpParams sampling; /* of an element that moves pixels */
@@ -101,6 +102,9 @@ void gst_climg_settings_replace(GstClimgSettings **slot, GstClimgSettings *setti
 
 void gst_climg_settings_set(gpointer settings, guint id, const GValue *value);
 void gst_climg_settings_get(gconstpointer settings, guint id, GValue *value);
+
+/* Whether the property at `field` of `settings` has been set, even if to its default. */
+bool gst_climg_settings_is_given(gconstpointer settings, gconstpointer field);
 
 /* Numbers are stored even when out of range, so that this check can report them on the bus. */
 bool gst_climg_settings_check(gconstpointer settings, GError **error);

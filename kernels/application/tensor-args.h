@@ -4,8 +4,13 @@
 
 typedef struct {
     guint64 first, step; /* the position in the frame of the tensor's pixels, in 32.32 */
-    int start, end;      /* the part of the tensor that the picture fills */
+    guint16 start, end;  /* the part of the tensor that the picture fills */
+    guint16 low, high;   /* the first and the last pixel of the frame that it is made from */
 } TensorAxis;
+
+typedef struct {
+    TensorAxis across, down;
+} TensorSlot;
 
 typedef struct {
     ColorMatrix to_rgb;        /* gives 0..1 */
@@ -13,3 +18,5 @@ typedef struct {
     float bars[3];
     int blue_first;
 } TensorColors;
+
+#define GRAY_OF(red, green, blue) (0.299f * (red) + 0.587f * (green) + 0.114f * (blue))

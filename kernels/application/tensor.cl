@@ -1,9 +1,7 @@
-/* A frame to a network's input. Each pixel that the resampling reads is first converted to RGB, with its own
- * chroma and its own clipping, so the result is that of converting the whole frame and then resizing it.
- *
- * An output of one channel has the three planes one above the other. A 16U one holds the bits of halves. */
-#include "application/footprint.h"
-#include "common/frame.h"
+/* Regions of a frame to a network's input, with a fixed number of taps. Each pixel that they read is first
+ * converted to RGB, with its own chroma, so the result is that of converting the frame and then resizing. */
+#include "application/tensor-footprint.h"
+#include "application/tensor-slot.h"
 
 #define CHROMA_X LAYOUT_SITING(src_LAYOUT, 0)
 #define CHROMA_Y LAYOUT_SITING(src_LAYOUT, 1)
@@ -18,6 +16,12 @@
 
 #define MOST_PIXEL_WORDS 2
 
+#if LANES == 1
+#define FIRST_LANE(values) (values)
+#else
+#define FIRST_LANE(values) (values).s0
+#endif
+
 /* The part of a plane that lies under two footprints. */
 typedef struct {
     vuint rows[4][4 * MOST_PIXEL_WORDS];
@@ -30,15 +34,15 @@ INLINE region read_region(const image plane, const int p, const footprint x, con
     const int bytes = samples_needed(ACROSS(p)) * pixel_bytes(plane);
     region part;
     UNROLLED_UP_TO (j, samples_needed(DOWN(p)), 4) {
-        const global uchar *row = pixel_address(plane, 0, LESSER(LANE(int, top, 0) + j, plane.height - 1));
-#if GPU
-        gather_words(row, offsets, bytes, unaligned(plane).alignment, part.rows[j]);
-#else
+        const global uchar *row = pixel_address(plane, 0, LESSER(FIRST_LANE(top) + j, plane.height - 1));
+#if !GPU && defined(__clang__)
         /* Unlike gather_words(), this lets the rows share the registers that hold the offsets. */
         FOR_EACH_LANE (lane)
             UNROLLED_FOR (i, (bytes + 3) / 4)
-                LANE(uint, part.rows[j][i], lane) =
-                    AT_ANY_ADDRESS(volatile global, uint, row + LANE(uint, offsets, lane) + 4 * i);
+                part.rows[j][i][lane] =
+                    AT_ANY_ADDRESS(volatile global, uint, row + (uint)offsets[lane] + 4 * i);
+#else
+        gather_words(row, offsets, bytes, unaligned(plane).alignment, part.rows[j]);
 #endif
     }
     return part;
@@ -77,10 +81,9 @@ INLINE pixels resample_rgb(const image planes[3], const footprint x, const footp
             pixels components = {{0}};
             UNROLLED_FOR (k, 3)
                 components.channel[k] = value_at(x, ACROSS(SOURCE_PLANE(k)), i, rows[k]);
-            const pixels primaries = transform_colors(color.to_rgb, DECODE_TERMS, components);
+            const pixels primaries = rgb_of(color, components);
             UNROLLED_FOR (c, 3)
-                rgb.channel[c] +=
-                    x.pixels.weights[i] * y.pixels.weights[j] * limit(primaries.channel[c], 0, 1);
+                rgb.channel[c] += x.pixels.weights[i] * y.pixels.weights[j] * primaries.channel[c];
         }
     }
     if (INTERPOLATION == CLIMG_INTERPOLATION_CUBIC)
@@ -89,57 +92,48 @@ INLINE pixels resample_rgb(const image planes[3], const footprint x, const footp
     return rgb;
 }
 
-/* The bits of the nearest half, as a number. PoCL's vstore_half works a lane at a time. */
-INLINE vfloat half_bits(vfloat value)
-{
-    const vuint sign = as_vuint(value) >> 16 & 0x8000u, size = as_vuint(value) & 0x7fffffffu;
-    const vuint normal = (size - (112u << 23) + 0xfffu + (size >> 13 & 1u)) >> 13;
-    const vuint subnormal = as_vuint(as_vfloat(size) + 0.5f) - as_uint(0.5f);
-    const vuint bits = size < as_uint(0x1p-14f) ? subnormal : LESSER(normal, (vuint)0x7c00);
-    return CONVERT(float, as_vint(sign | bits));
-}
+/* A group works out the footprints along one side of its tile together, and keeps them in local memory. Those
+ * along the other side stay in an item's registers: a GPU's item goes down a column, and a CPU's along rows.
+ */
+#define GOES_DOWN (GROUP_SIZE > 1)
+#define SHARED_FOOTPRINTS (GOES_DOWN ? TILE_HEIGHT : TILE_WIDTH / LANES)
 
-INLINE void store_values(const image out, int x, int y, int height, pixels values)
-{
-    UNROLLED_FOR (c, 3)
-        values.channel[c] =
-            out.depth == CLIMG_DEPTH_16U ? half_bits(values.channel[c]) : saturate(out, values.channel[c]);
-    if (out.channels == 3)
-        store_pixels(out, x, y, values);
-    else
-        UNROLLED_FOR (c, 3)
-            store_samples(out, x, c * height + y, 1, &values.channel[c]);
-}
+#define FOR_EACH_OWN_X(x) \
+    FOR_EACH_STEP (x, tile.left, ITEM_X * LANES, GROUP_WIDTH * LANES, TILE_WIDTH, out.width)
+#define FOR_EACH_OWN_Y(y) FOR_EACH_STEP (y, tile.top, ITEM_Y, GROUP_HEIGHT, TILE_HEIGHT, height)
+#define FOOTPRINT_ACROSS(x) footprint_of(tile.slot.across, (x) + lane_numbers(), CHROMA_X, in[1].width)
+#define FOOTPRINT_DOWN(y) footprint_of(tile.slot.down, (vint)(y), CHROMA_Y, in[1].height)
 
-/* An item's runs in each of its rows. */
-#define RUNS (TILE_WIDTH / LANES / GROUP_WIDTH)
-#define RUN_X(run) (TILE_X + ((run)*GROUP_WIDTH + ITEM_X) * LANES)
-
-KERNEL make_tensor(FRAME_ARG(src), IMAGE_ARG(dst), const TensorAxis across, const TensorAxis down,
-                   const TensorColors color)
+KERNEL make_tensor(TENSOR_ARGS)
 {
+    local footprint shared[SHARED_FOOTPRINTS];
     const image in[4] = {FRAME_PLANES(src)};
     const image out = IMAGE(dst);
-    const int height = out.channels == 3 ? out.height : out.height / 3;
-    footprint of_runs[RUNS];
-    for (int run = 0; run < RUNS && RUN_X(run) < out.width; run++)
-        of_runs[run] = footprint_of(across, RUN_X(run) + lane_numbers(), CHROMA_X, in[0].width, in[1].width);
-
-    FOR_EACH_STEP (y, TILE_Y, ITEM_Y, GROUP_HEIGHT, TILE_HEIGHT, height) {
-        const footprint of_row = footprint_of(down, (vint)y, CHROMA_Y, in[0].height, in[1].height);
-        for (int run = 0; run < RUNS && RUN_X(run) < out.width; run++) {
-            const int x = RUN_X(run);
-            pixels values = {{color.bars[0], color.bars[1], color.bars[2]}};
-            if (y >= down.start && y < down.end && x + LANES > across.start && x < across.end) {
-                const pixels rgb = resample_rgb(in, of_runs[run], of_row, color);
-                const vint in_bar =
-                    as_vuint(x - across.start + lane_numbers()) >= (uint)(across.end - across.start);
-                UNROLLED_FOR (c, 3) {
-                    const vfloat value = color.blue_first ? rgb.channel[2 - c] : rgb.channel[c];
-                    values.channel[c] = in_bar ? values.channel[c] : value * color.scale[c] + color.offset[c];
-                }
-            }
-            store_values(out, x, y, height, values);
+    const batch_tile tile = find_tile(out, slots, used_slots, height);
+#if GOES_DOWN
+    for (int row = ITEM; row < TILE_HEIGHT; row += GROUP_SIZE)
+        shared[row] = FOOTPRINT_DOWN(tile.top + row);
+    SYNC_GROUP();
+    FOR_EACH_OWN_X(x)
+    {
+        const footprint across = FOOTPRINT_ACROSS(x);
+        FOR_EACH_OWN_Y(y)
+        {
+            const footprint down = shared[y - tile.top];
+#else
+    FOR_EACH_OWN_X(x)
+    shared[(uint)(x - tile.left) / LANES] = FOOTPRINT_ACROSS(x);
+    FOR_EACH_OWN_Y(y)
+    {
+        const footprint down = FOOTPRINT_DOWN(y);
+        FOR_EACH_OWN_X(x)
+        {
+            const footprint across = shared[(uint)(x - tile.left) / LANES];
+#endif
+            pixels values = background(tile, color);
+            if (shows_picture(tile, x, y, LANES, 1))
+                values = normalise(tile, color, x, resample_rgb(in, across, down, color));
+            store_values(out, tile, x, y, height, values);
         }
     }
 }

@@ -55,7 +55,9 @@ SHAPES climg_light = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 16)};
 /* Pixels that are near in both directions read few lines of a cube. */
 SHAPES climg_cube = {CPU(16, 2048, 16), GPU(4, 8, 16, 32, 32)};
 
-SHAPES climg_tensor = {CPU(8, 1024, 16), GPU(2, 32, 4, 64, 4)};
+/* Networks' sides are multiples of 32. A CPU's tile is the widest whose footprints fit in local memory. */
+SHAPES climg_tensor = {CPU(8, 320, 16), GPU(1, 32, 8, 32, 32)};
+SHAPES climg_tensor_filtered = {CPU(8, 32, 8), GPU(2, 32, 4, 32, 4)};
 
 /* A row of the grid is a pair of rows. */
 SHAPES climg_field_rows = {CPU(16, 4096, 16), GPU(4, 32, 4, 128, 4)};

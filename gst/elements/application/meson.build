@@ -2,3 +2,4 @@ names = [
   'program',
   'tensor',
 ]
+plugin_sources += files('tensor-caps.c')

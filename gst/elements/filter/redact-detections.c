@@ -1,6 +1,7 @@
 #include "elements/filter/redact-detections.h"
 #include "base/messages.h"
 #include "base/regions.h"
+#include "base/selection.h"
 #include "elements/filter/redact-hold.h"
 #include "elements/filter/redact-stencil.h"
 #include <string.h>
@@ -46,28 +47,6 @@ bool gst_climg_detections_update(GstClimgDetections *self, GstBuffer *frame, con
     return true;
 }
 
-/* The words of `text` with their case folded and a space on either side of each, or "" if it has none. A
- * list holds a type if it holds that type's words in a row, so "license plate" needs no quotes. */
-static char *words_of(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
-    g_auto(GStrv) words = g_strsplit_set(folded, " \t\r\n,;|[]<>(){}\"'", -1);
-    GString *joined = g_string_new(NULL);
-    for (char **word = words; *word; word++)
-        if (**word)
-            g_string_append_printf(joined, " %s ", *word);
-    return g_string_free(joined, FALSE);
-}
-
-static bool lists_type(const char *list_words, GQuark type)
-{
-    if (!*list_words)
-        return true;
-    g_autofree char *type_words = words_of(g_quark_to_string(type));
-    return *type_words && strstr(list_words, type_words);
-}
-
 void gst_climg_detections_choose(GstClimgDetections *self, GstElement *element, const char *types,
                                  const GstVideoInfo *info, double margin, GArray *chosen)
 {
@@ -76,10 +55,10 @@ void gst_climg_detections_choose(GstClimgDetections *self, GstElement *element, 
         self->types = g_strdup(types);
         self->has_matched_or_warned = false;
     }
-    g_autofree char *list_words = words_of(types);
+    g_autofree char *list_words = gst_climg_type_words(types);
     for (guint i = 0; i < self->held->len; i++) {
         const GstClimgHeldRegion *held = &g_array_index(self->held, GstClimgHeldRegion, i);
-        if (!lists_type(list_words, held->type))
+        if (!gst_climg_lists_type(list_words, held->type))
             continue;
         const double box[4] = {held->box[0] * info->width, held->box[1] * info->height,
                                held->box[2] * info->width, held->box[3] * info->height};

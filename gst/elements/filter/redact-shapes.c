@@ -1,4 +1,5 @@
 #include "elements/filter/redact-shapes.h"
+#include "base/selection.h"
 #include "io/numbers.h"
 #include "library/shared/errors.h"
 #include <math.h>

@@ -1,4 +1,5 @@
 #include "elements/filter/redact-stencil.h"
+#include "base/selection.h"
 #include "io/raster.h"
 #include <math.h>
 #include <string.h>
@@ -6,9 +7,6 @@
 enum {
     MOST_PARTS = 256
 };
-
-/* An edge that is scaled onto a pixel's border must not spill over it by a rounding error. */
-static const double rounding_slack = 1e-6;
 
 GstClimgStencil *gst_climg_stencil_new(int width, int height)
 {
@@ -49,28 +47,10 @@ static int within(double value, int lowest, int highest)
     return (int)fmin(fmax(value, lowest), highest);
 }
 
-ClimgRegion gst_climg_region_around(const double box[4], double margin)
-{
-    const int far = 1 << 29;
-    int first[2], end[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const double side = box[2 + axis], extra = margin < 1 ? margin * side : margin;
-        first[axis] = within(floor(box[axis] - extra + rounding_slack), -far, far);
-        end[axis] = within(ceil(box[axis] + side + extra - rounding_slack), first[axis], far);
-    }
-    return (ClimgRegion){first[0], first[1], end[0] - first[0], end[1] - first[1]};
-}
-
-static ClimgRegion visible_part(const GstClimgStencil *stencil, ClimgRegion region)
-{
-    const int left = within(region.x, 0, stencil->width), top = within(region.y, 0, stencil->height);
-    return (ClimgRegion){left, top, within(region.x + region.width, 0, stencil->width) - left,
-                         within(region.y + region.height, 0, stencil->height) - top};
-}
-
 static bool add_box(GstClimgStencil *stencil, const double box[4])
 {
-    const ClimgRegion area = visible_part(stencil, gst_climg_region_around(box, 0));
+    const ClimgRegion area =
+        gst_climg_visible_part(gst_climg_region_around(box, 0), stencil->width, stencil->height);
     for (int y = area.y; y < area.y + area.height; y++)
         memset(&stencil->pixels[(gsize)y * stencil->width + area.x], 1, area.width);
     return area.width > 0 && area.height > 0;
@@ -110,8 +90,8 @@ static double x_at(const Edge *edge, double y)
 /* Marks the pixels that the edge passes through, and notes its crossings. */
 static bool trace_edge(GstClimgStencil *stencil, const Edge *edge, GArray *crossings)
 {
-    const int first = within(floor(edge->top[1] + rounding_slack), 0, stencil->height);
-    const int end = within(ceil(edge->bottom[1] - rounding_slack), 0, stencil->height);
+    const int first = within(floor(edge->top[1] + GST_CLIMG_EDGE_SLACK), 0, stencil->height);
+    const int end = within(ceil(edge->bottom[1] - GST_CLIMG_EDGE_SLACK), 0, stencil->height);
     bool touches = false;
     for (int y = first; y < end; y++) {
         const double entry = y > edge->top[1] ? x_at(edge, y) : edge->top[0];
@@ -246,8 +226,9 @@ static void grow_runs(GstClimgStencil *stencil, const GArray *runs, const GArray
         const ClimgRegion grown = with_margin(part, margin);
         const int across = part.x - grown.x, down = part.y - grown.y;
         const ClimgRegion area =
-            visible_part(stencil, (ClimgRegion){run->first - across, run->y - down,
-                                                run->end - run->first + 2 * across, 1 + 2 * down});
+            gst_climg_visible_part((ClimgRegion){run->first - across, run->y - down,
+                                                 run->end - run->first + 2 * across, 1 + 2 * down},
+                                   stencil->width, stencil->height);
         int *top = &corners[area.y * stride + area.x], *bottom = top + area.height * stride;
         top[0]++;
         top[area.width]--;

@@ -26,7 +26,4 @@ bool gst_climg_stencil_add_stretched(GstClimgStencil *stencil, const GstClimgSte
  * parts, such as a dithered one, it returns one region around them all. */
 GArray *gst_climg_stencil_grow_parts(GstClimgStencil *stencil, double margin);
 
-/* The pixels that the box x y w h and its margin touch. A margin below 1 is a part of the box's sides. */
-ClimgRegion gst_climg_region_around(const double box[4], double margin);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClimgStencil, gst_climg_stencil_unref)

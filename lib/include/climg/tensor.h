@@ -18,9 +18,10 @@ typedef enum {
 typedef enum {
     CLIMG_ORDER_RGB,
     CLIMG_ORDER_BGR,
+    CLIMG_ORDER_GRAY, /* one channel: 0.299 R + 0.587 G + 0.114 B, as in Pillow and OpenCV */
 } ClimgChannelOrder;
 
-/* A view of 3 * width * height values with no padding. A batch is several at different offsets. */
+/* A view of width * height pixels with no padding. Each has three values, or one for CLIMG_ORDER_GRAY. */
 typedef struct {
     ClimgBuffer *buffer;
     gsize offset; /* bytes before the first value; a multiple of its size */
@@ -45,20 +46,40 @@ typedef struct {
     double pixel_aspect_ratio; /* of the frame: a pixel's width over its height */
     /* A value v in 0..1 becomes (v - mean) / std, in the bars too. Both are in the tensor's channel order. */
     double mean[3], std[3];
+    /* Filters as Pillow does: linear and cubic widen when they shrink, cubic has a = -0.5, and Lanczos has
+     * three lobes. */
+    bool antialias;
+    /* Unless it is 0, only the centred box of the tensor's shape is shown. Its side is this share of the
+     * largest that fits, so 0.875 is "resize to 256, crop 224". */
+    double center_crop;
 } ClimgTensorParams;
 
-#define CLIMG_TENSOR_PARAMS_INIT                                                                     \
-    {                                                                                                \
-        sizeof(ClimgTensorParams), CLIMG_INTERPOLATION_LINEAR, CLIMG_ORDER_RGB, true, 0xFF000000, 1, \
-            {0, 0, 0},                                                                               \
-        {                                                                                            \
-            1, 1, 1                                                                                  \
-        }                                                                                            \
-    }
+/* clang-format off */
+#define CLIMG_TENSOR_PARAMS_INIT \
+    {sizeof(ClimgTensorParams), CLIMG_INTERPOLATION_LINEAR, CLIMG_ORDER_RGB, true, 0xFF000000, 1, {0, 0, 0}, {1, 1, 1}, false, 0}
+/* clang-format on */
 
-/* Converts a frame of any layout and integer depth to RGB, resizes it as cv::resize does and normalises it,
- * in one kernel. Alpha is ignored. `mapping` may be NULL. */
+/* Converts a frame of any layout and integer depth to RGB, resizes it as climg_resize() does and normalises
+ * it, in one kernel. Alpha is ignored. `mapping` may be NULL. */
 CLIMG_API bool climg_make_tensor(const ClimgFrame *src, const ClimgTensor *dst, ClimgTensorMapping *mapping,
                                  const ClimgTensorParams *params, GError **error);
+
+#define CLIMG_MAX_BATCH 65535
+
+/* The same for `count` regions, each taken as a picture of its own, in one launch for every 256 slots. `dst`
+ * is the first of `batch_size` slots that lie end to end, and those after the first `count` become zeros.
+ * Where a region leaves the frame it shows the border colour. `mappings` is NULL, or has room for `count`. */
+CLIMG_API bool climg_make_tensor_batch(const ClimgFrame *src, const ClimgRegion *regions, int count,
+                                       const ClimgTensor *dst, int batch_size, ClimgTensorMapping *mappings,
+                                       const ClimgTensorParams *params, GError **error);
+
+#define CLIMG_MAX_TILES 1048576
+#define CLIMG_MAX_TILE_OVERLAP 0.95
+
+/* Covers a picture with tiles, by rows. Neighbours share at least `overlap` of a side, since the
+ * last of a row or column moves back to end at the edge. Gives how many there are in `count`, and as many of
+ * them as `capacity` allows in `tiles`, which may be NULL if that is 0. */
+CLIMG_API bool climg_list_tiles(int width, int height, int tile_width, int tile_height, double overlap,
+                                ClimgRegion *tiles, int capacity, int *count, GError **error);
 
 G_END_DECLS

@@ -9,17 +9,17 @@ typedef struct {
 } window;
 
 /* A tap beyond the edge gives its weight to the edge's pixel, so no load has a special case. */
-INLINE window pixel_window(const TensorAxis along, vint i, int size)
+INLINE window pixel_window(const TensorAxis along, vint i)
 {
     const coordinates at = split_fixed(along.first + along.step * CONVERT(ulong, as_vuint(i)));
     const vint first = at.whole - TAPS_BEFORE;
-    window taps = {limit_int(first, 0, size - 1)};
+    window taps = {limit_int(first, along.low, along.high)};
     UNROLLED_FOR (tap, TAPS) {
         const vfloat weight = INTERPOLATION == CLIMG_INTERPOLATION_NEAREST ? (vfloat)1
                               : INTERPOLATION == CLIMG_INTERPOLATION_CUBIC ? cubic_weight(tap, at.fraction)
                               : tap                                        ? at.fraction
                                                                            : 1 - at.fraction;
-        const vint place = tap ? limit_int(first + tap, 0, size - 1) - taps.first : (vint)0;
+        const vint place = tap ? limit_int(first + tap, along.low, along.high) - taps.first : (vint)0;
         UNROLLED_FOR (i, tap + 1)
             taps.weights[i] += place == i ? weight : (vfloat)0;
     }
@@ -51,9 +51,9 @@ typedef struct {
     window pixels, chroma[TAPS];
 } footprint;
 
-INLINE footprint footprint_of(const TensorAxis along, vint i, const int placing, int size, int chroma_size)
+INLINE footprint footprint_of(const TensorAxis along, vint i, const int placing, int chroma_size)
 {
-    footprint reach = {pixel_window(along, i, size)};
+    footprint reach = {pixel_window(along, i)};
     UNROLLED_FOR (tap, TAPS)
         reach.chroma[tap] = chroma_window(placing, reach.pixels.first, tap, chroma_size);
     return reach;
