@@ -55,7 +55,8 @@ typedef struct {
     bool makes_sdr;      /* prefers BT.709 SDR for its output, whatever the input's light */
     bool refuses_fields; /* takes only progressive video, though it moves no pixels */
     bool by_frame; /* `process` depends on more than the values, and sees the frames that pass through too */
-    bool never_reverts; /* a bad value is an error even while playing, and a good one never comes late */
+    bool takes_overlays; /* its input caps may have the feature of overlay compositions */
+    bool never_reverts;  /* a bad value is an error even while playing, and a good one never comes late */
     GstClimgSchema schema;
 
     /* What is kept from frame to frame. It starts as zeros, and is cleared to that by a stop, and by new caps

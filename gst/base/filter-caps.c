@@ -15,7 +15,16 @@ GstCaps *gst_climg_filter_template_caps(const GstClimgElement *element, GstPadDi
     gst_value_deserialize(g_value_init(&modes, GST_TYPE_LIST), "{ progressive, mixed }");
     if (element->geometry != GST_CLIMG_KEEPS_GEOMETRY || element->refuses_fields)
         gst_caps_set_value(caps, "interlace-mode", &modes);
-    return caps;
+    return element->takes_overlays && direction == GST_PAD_SINK ? gst_climg_caps_add_overlays(caps) : caps;
+}
+
+GstCaps *gst_climg_caps_add_overlays(GstCaps *caps)
+{
+    GstCaps *featured = gst_caps_copy(caps);
+    gst_caps_set_features_simple(
+        featured, gst_caps_features_new(GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY,
+                                        GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION, NULL));
+    return gst_caps_merge(caps, featured);
 }
 
 typedef struct {
@@ -171,8 +180,7 @@ static int conversion_cost(const GstVideoFormatInfo *from, const GstVideoFormatI
     return cost;
 }
 
-/* The structure of `choices` with the cheapest format for `depth` bits, fixed to that format. */
-static GstCaps *choose_format(const GstCaps *choices, const GstVideoFormatInfo *from, int depth)
+GstCaps *gst_climg_choose_format(const GstCaps *choices, const GstVideoFormatInfo *from, int depth)
 {
     GstCaps *best = NULL;
     int least = G_MAXINT;
@@ -270,8 +278,8 @@ GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection di
     const bool tone_maps = self->element->makes_sdr && !gst_climg_video_is_sdr(&in);
     g_autoptr(GstCaps) unchanged =
         axes == GST_CLIMG_AXES_BOXED || tone_maps ? gst_caps_new_empty() : gst_caps_intersect(choices, caps);
-    GstCaps *result = choose_format(gst_caps_is_empty(unchanged) ? choices : unchanged, in.info.finfo,
-                                    tone_maps ? 8 : (int)in.info.finfo->depth[0]);
+    GstCaps *result = gst_climg_choose_format(gst_caps_is_empty(unchanged) ? choices : unchanged,
+                                              in.info.finfo, tone_maps ? 8 : (int)in.info.finfo->depth[0]);
     GstStructure *structure = gst_caps_get_structure(result, 0);
     fixate_size(structure, &in.info, axes);
     gst_climg_fixate_colors(structure, &in, gst_caps_get_structure(caps, 0), tone_maps);

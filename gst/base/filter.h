@@ -96,6 +96,12 @@ GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection
 GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
                                       GstCaps *other);
 
+/* Takes over plain caps, and follows them with the same for video that brings overlay compositions. */
+GstCaps *gst_climg_caps_add_overlays(GstCaps *caps);
+
+/* The structure of `choices` with the cheapest format for `depth` bits, fixed to that format. */
+GstCaps *gst_climg_choose_format(const GstCaps *choices, const GstVideoFormatInfo *from, int depth);
+
 /* Describes output caps. What is not video is one row of bytes. */
 bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, GstClimgStream *stream,
                                   GError **error);

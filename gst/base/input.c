@@ -44,6 +44,23 @@ GstBuffer *gst_climg_input_take(GstClimgInput *input, GstBuffer *buffer, ClimgDe
     return g_steal_pointer(&copy);
 }
 
+static GstPadProbeReturn excuse_latency(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+    GstQuery *query = GST_PAD_PROBE_INFO_QUERY(info);
+    if (GST_QUERY_TYPE(query) != GST_QUERY_LATENCY)
+        return GST_PAD_PROBE_OK;
+    g_autoptr(GstPad) peer = gst_pad_get_peer(pad);
+    if (!peer || !gst_pad_query(peer, query))
+        gst_query_set_latency(query, FALSE, 0, GST_CLOCK_TIME_NONE);
+    return GST_PAD_PROBE_HANDLED;
+}
+
+void gst_climg_input_excuse_latency(GstPad *pad)
+{
+    gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH, excuse_latency, NULL,
+                      NULL);
+}
+
 GstCaps *gst_climg_raw_caps(const char *formats)
 {
     g_autofree char *text = g_strdup_printf(GST_VIDEO_CAPS_MAKE("{ %s }"), formats);

@@ -20,6 +20,10 @@ void gst_climg_input_clear(GstClimgInput *input);
 GstBuffer *gst_climg_input_take(GstClimgInput *input, GstBuffer *buffer, ClimgDevice *device,
                                 ClimgFrame *frame, GError **error);
 
+/* For an aggregator's pad. A source that has not started cannot tell its latency, and until all have, the
+ * aggregator waits with no time limit. This makes it count for nothing; ask again when its caps come. */
+void gst_climg_input_excuse_latency(GstPad *pad);
+
 /* Caps for raw video in a list of formats. */
 GstCaps *gst_climg_raw_caps(const char *formats);
 

@@ -59,7 +59,8 @@ static void release_buffer(GstBufferPool *pool, GstBuffer *buffer)
 
 bool gst_climg_pool_is_read_on_host(GstBufferPool *pool)
 {
-    return g_atomic_int_get(&((GstClimgPool *)pool)->reads_in_a_row) == READS_IN_A_HABIT;
+    return G_TYPE_CHECK_INSTANCE_TYPE(pool, gst_climg_pool_get_type()) &&
+           g_atomic_int_get(&((GstClimgPool *)pool)->reads_in_a_row) == READS_IN_A_HABIT;
 }
 
 static void finalize(GObject *object)

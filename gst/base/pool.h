@@ -7,5 +7,6 @@
  * any number of frames. */
 GstBufferPool *gst_climg_pool_new(GstAllocator *allocator, GstCaps *caps, guint size, guint min_buffers);
 
-/* Whether the latest frames to come back had been read on the host, so that the next is likely to be. */
+/* Whether the latest frames to come back had been read on the host, so that the next is likely to be. False
+ * for another pool, or none. */
 bool gst_climg_pool_is_read_on_host(GstBufferPool *pool);

@@ -41,20 +41,43 @@ static bool parse(GValue *value, const GParamSpec *spec, const char *text)
     return choice;
 }
 
-static bool convert(GstElement *element, const char *name, const GValue *given, GValue *value, GError **error)
+typedef struct {
+    GObject *object; /* the element, or one of its pads */
+    GParamSpec *spec;
+    GValue value;
+} Change;
+
+static void clear_change(gpointer data)
 {
-    GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name);
-    if (!spec || !(spec->flags & GST_PARAM_MUTABLE_PLAYING))
+    Change *change = data;
+    g_clear_object(&change->object);
+    g_value_unset(&change->value);
+}
+
+/* A pad's property is named as in gst-launch: sink_0::xpos. */
+static bool find_property(GstElement *element, const char *name, Change *change)
+{
+    if (GST_IS_CHILD_PROXY(element))
+        return gst_child_proxy_lookup(GST_CHILD_PROXY(element), name, &change->object, &change->spec);
+    change->object = g_object_ref(G_OBJECT(element));
+    return (change->spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name));
+}
+
+static bool convert(GstElement *element, const char *name, const GValue *given, Change *change,
+                    GError **error)
+{
+    if (!find_property(element, name, change) ||
+        !(change->spec->flags & (GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE)))
         return gst_climg_invalid(error, "climg-set: there is no property %s that can change while playing",
                                  name);
-    if (G_VALUE_TYPE(given) == spec->value_type) {
-        gst_value_init_and_copy(value, given);
-        return !g_param_value_validate(spec, value) ||
+    if (G_VALUE_TYPE(given) == change->spec->value_type) {
+        gst_value_init_and_copy(&change->value, given);
+        return !g_param_value_validate(change->spec, &change->value) ||
                gst_climg_invalid(error, "climg-set: %s cannot have that value", name);
     }
     g_autoptr(GString) text = g_string_new(NULL);
     append_text(text, given);
-    return parse(value, spec, text->str) ||
+    return parse(&change->value, change->spec, text->str) ||
            gst_climg_invalid(error, "climg-set: %s cannot be \"%s\"", name, text->str);
 }
 
@@ -68,19 +91,23 @@ bool gst_climg_try_set_event(GstElement *element, GstEvent *event, GError **erro
     if (g_strcmp0(gst_structure_get_string(fields, "target"), own_name) != 0)
         return false;
 
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GArray) values = g_array_new(FALSE, TRUE, sizeof(GValue));
-    g_array_set_clear_func(values, (GDestroyNotify)g_value_unset);
+    g_autoptr(GArray) changes = g_array_new(FALSE, TRUE, sizeof(Change));
+    g_array_set_clear_func(changes, clear_change);
     for (int i = 0; i < gst_structure_n_fields(fields); i++) {
         const char *name = gst_structure_nth_field_name(fields, i);
         if (g_str_equal(name, "target"))
             continue;
-        g_ptr_array_add(names, (gpointer)name);
-        g_array_set_size(values, names->len);
+        g_array_set_size(changes, changes->len + 1);
         if (!convert(element, name, gst_structure_get_value(fields, name),
-                     &g_array_index(values, GValue, values->len - 1), error))
+                     &g_array_index(changes, Change, changes->len - 1), error))
             return false;
     }
-    g_object_setv(G_OBJECT(element), names->len, (const char **)names->pdata, (const GValue *)values->data);
+    /* An object's values are taken up together, when it is told of them. */
+    g_object_freeze_notify(G_OBJECT(element));
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        g_object_set_property(change->object, change->spec->name, &change->value);
+    }
+    g_object_thaw_notify(G_OBJECT(element));
     return true;
 }

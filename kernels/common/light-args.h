@@ -8,6 +8,9 @@
 #define HLG_PEAK 1000.0f
 #define PQ_PEAK 10000.0f
 
+#define SDR_GAMMA 2.4f
+#define HLG_GAMMA 1.2f /* for a display of HLG_PEAK */
+
 /* The constant LIGHT_STEPS, which is 0 if there is nothing to do: these flags, and three enumerations. */
 enum {
     LIGHT_CONVERTS = 1 << 0,

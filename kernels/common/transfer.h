@@ -5,8 +5,6 @@
 #include "common/powers.h"
 #include <climg/frame.h>
 
-#define SDR_GAMMA 2.4f
-#define HLG_GAMMA 1.2f /* for a display of HLG_PEAK */
 #define HLG_A 0.17883277f
 #define HLG_B 0.28466892f
 #define HLG_C 0.55991073f

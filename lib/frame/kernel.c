@@ -14,8 +14,7 @@ static int siting_bits(ClimgGrid grid)
     return bits;
 }
 
-/* The given set of planes, numbered afresh, as a frame whose chroma lies on `grid`. */
-static ClimgFrameArg some_planes(const ClimgFrame *frame, unsigned planes, ClimgGrid grid)
+ClimgFrameArg climg_planes_arg(const ClimgFrame *frame, unsigned planes, ClimgGrid grid)
 {
     ClimgFrameArg arg = {.layout = siting_bits(grid)};
     int numbers[4] = {0};
@@ -34,7 +33,7 @@ static ClimgFrameArg some_planes(const ClimgFrame *frame, unsigned planes, Climg
 
 ClimgFrameArg climg_frame_arg(const ClimgFrame *frame)
 {
-    return some_planes(frame, G_MAXUINT, climg_plane_grid(frame, 1));
+    return climg_planes_arg(frame, G_MAXUINT, climg_plane_grid(frame, 1));
 }
 
 void climg_add_frame(ClimgLaunchLists *lists, const ClimgFrameNames *names, const ClimgFrameArg *frame,
@@ -82,8 +81,8 @@ static bool launch_parts(const ClimgFrame *src, const ClimgFrame *dst, gpointer 
                            !climg_is_subsampled(climg_plane_grid(src, 1)), error);
     climg_begin_join();
     return climg_end_join(
-        launch_part(kernel, &source, some_planes(dst, ~chroma_planes, full), false, error) &&
-            launch_part(kernel, &source, some_planes(dst, chroma_planes, chroma), false, error),
+        launch_part(kernel, &source, climg_planes_arg(dst, ~chroma_planes, full), false, error) &&
+            launch_part(kernel, &source, climg_planes_arg(dst, chroma_planes, chroma), false, error),
         error);
 }
 

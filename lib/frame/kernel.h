@@ -22,6 +22,9 @@ typedef struct {
 /* All of a checked frame that is not V210. */
 ClimgFrameArg climg_frame_arg(const ClimgFrame *frame);
 
+/* A set of its planes, numbered afresh, as a frame whose chroma lies on `grid`. */
+ClimgFrameArg climg_planes_arg(const ClimgFrame *frame, unsigned planes, ClimgGrid grid);
+
 /* The lists point into `frame`. */
 void climg_add_frame(ClimgLaunchLists *lists, const ClimgFrameNames *names, const ClimgFrameArg *frame,
                      ClimgAccess access);

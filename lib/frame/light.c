@@ -104,6 +104,34 @@ bool climg_light_differs(const ClimgFrame *a, const ClimgFrame *b)
     return a->transfer != b->transfer || a->primaries != b->primaries;
 }
 
+/* The curves are those of ITU-R BT.2100. */
+static double signal_of(ClimgTransfer transfer, double light, double luminance)
+{
+    if (transfer == CLIMG_TRANSFER_PQ) {
+        const double y = pow(light * SDR_WHITE / PQ_PEAK, 2610 / 16384.0);
+        return pow((3424 + 32 * 2413 * y) / (4096 + 32 * 2392 * y), 2523 / 32.0);
+    }
+    if (transfer == CLIMG_TRANSFER_HLG) {
+        const double scene =
+            light * SDR_WHITE / HLG_PEAK * pow(luminance * SDR_WHITE / HLG_PEAK, 1 / HLG_GAMMA - 1);
+        return scene <= 1 / 12.0 ? sqrt(3 * scene) : 0.17883277 * log(12 * scene - 0.28466892) + 0.55991073;
+    }
+    return transfer == CLIMG_TRANSFER_SDR ? pow(light, 1 / SDR_GAMMA) : light;
+}
+
+void climg_convert_sdr_color(const ClimgFrame *frame, double rgb[3])
+{
+    if (!climg_light_differs(frame, &(ClimgFrame){0}) || rgb[0] + rgb[1] + rgb[2] == 0)
+        return;
+    double light[3], xyz[3];
+    climg_matrix_apply(between_primaries(CLIMG_PRIMARIES_BT709, frame->primaries),
+                       (double[]){pow(rgb[0], SDR_GAMMA), pow(rgb[1], SDR_GAMMA), pow(rgb[2], SDR_GAMMA)},
+                       light);
+    climg_matrix_apply(rgb_to_xyz(frame->primaries), light, xyz);
+    for (int i = 0; i < 3; i++)
+        rgb[i] = signal_of(frame->transfer, fmax(light[i], 0), xyz[1]);
+}
+
 bool climg_check_tone_mapping(const ClimgToneMapping *tone, GError **error)
 {
     return climg_check_enum((int)tone->curve, CLIMG_TONE_CLIP, "The tone curve", error) &&

@@ -23,6 +23,9 @@ void climg_light_clear(ClimgLight *light);
 /* Adds LIGHT_STEPS, and what a kernel declares as LIGHT_ARG. The lists point into `light`. */
 void climg_add_light(ClimgLaunchLists *lists, const ClimgLight *light);
 
+/* Replaces the R, G and B of an SDR colour, from 0 to 1, with those that show it in `frame`. */
+void climg_convert_sdr_color(const ClimgFrame *frame, double rgb[3]);
+
 bool climg_check_tone_mapping(const ClimgToneMapping *tone, GError **error);
 
 /* Whether samples on their way from one to the other call for kernels/common/dither.h. */
