@@ -10,6 +10,7 @@ foreach family : [
   'analysis',
   'application',
   'color',
+  'compose',
   'filter',
   'geometry',
   'lens',

@@ -72,6 +72,11 @@ SHAPES climg_block_filter = {CPU(8, 128, 56), GPU(8, 8, 16, 56, 28)};
 SHAPES climg_point_window = {CPU(8, 1, 1), GPU(1, 32, 1, 1, 1)};
 SHAPES climg_cell_scan = {CPU(1, 32, 4), GPU(1, 4, 1, 4, 1)};
 
+/* An item makes square blocks of `lanes` samples a side. At half size, a tile reads two runs for each of them. */
+SHAPES climg_layers = {CPU(8, 256, 32), GPU(4, 32, 1, 120, 8)};
+/* Most of a tile that meets an outline has nothing to draw. */
+SHAPES climg_boxes = {CPU(8, 64, 32), GPU(4, 16, 8, 64, 32)};
+
 #undef SHAPES
 #undef CPU
 #undef GPU

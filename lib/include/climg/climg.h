@@ -28,6 +28,7 @@
 #include <climg/calibration.h>
 #include <climg/canny.h>
 #include <climg/color.h>
+#include <climg/compose.h>
 #include <climg/composite.h>
 #include <climg/copy.h>
 #include <climg/corners.h>
