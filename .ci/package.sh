@@ -36,7 +36,7 @@ Maintainer: The gst-climg developers
 Package: gst-climg
 Architecture: any
 Depends: ${shlibs:Depends}
-Recommends: pocl-opencl-icd | opencl-icd, gstreamer1.0-plugins-base, gstreamer1.0-tools
+Recommends: pocl-opencl-icd | opencl-icd, gstreamer1.0-plugins-base, gstreamer1.0-tools, libpangocairo-1.0-0
 Suggests: python3-numpy, python3-gi, gir1.2-gstreamer-1.0, libclblast1, libgstreamer-plugins-base1.0-dev, ocl-icd-opencl-dev
 Description: OpenCL video filters for GStreamer
  Blurs, warps, lens correction, colour conversion, statistics and more, on any

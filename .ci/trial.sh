@@ -50,7 +50,7 @@ apt-get install -qq /*.deb
 gst-launch-1.0 videotestsrc num-buffers=30 ! clblur ! fakesink
 
 apt-get install -qq --no-install-recommends gcc libgstreamer-plugins-base1.0-dev ocl-icd-opencl-dev python3-{gi,numpy} \
-  gir1.2-gst-rtsp-server-1.0 gstreamer1.0-{plugins-good,plugins-bad,plugins-ugly,libav,rtsp}
+  gir1.2-gst-rtsp-server-1.0 gstreamer1.0-{plugins-good,plugins-bad,plugins-ugly,libav,rtsp,x}
 python3 -c 'import climg, numpy; print(climg.blur(numpy.eye(3, dtype="float32")))'
 cp -r /usr/share/doc/gst-climg/examples .
 mkdir -p build/examples

@@ -25,6 +25,7 @@ foreach family : [
   'analysis',
   'application',
   'color',
+  'compose',
   'filter',
   'geometry',
   'lens',
@@ -92,6 +93,8 @@ foreach name, program : programs
     )
   endif
 endforeach
+
+executable('with-regions', 'benchmarks/with-regions.c', dependencies: gstreamer)
 
 benchmark(
   'pan-tilt-zoom',

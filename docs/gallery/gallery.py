@@ -113,6 +113,20 @@ SECTIONS = {
         ),
         Exhibit("clequalizehist method=clahe clip-limit=3 tiles=4", "On Y444", before=read("scene", "Y444")),
     ],
+    "Composing": [
+        Exhibit(
+            "clcompositor layout=grid",
+            "Of four inputs",
+            before=" ".join(f"{read(name)} wall." for name in ("scene", "fisheye", "disparity"))
+            + f" videotestsrc num-buffers=1 pattern=smpte100 ! {CAPS} ! wall.",
+            after=f"name=wall ! {CAPS}",
+        ),
+        Exhibit(
+            "cloverlay location=logo.png offset-x=-6 offset-y=6",
+            "After `textoverlay`",
+            before=f"{read('scene')} textoverlay text=Courtyard font-desc=Sans,40 ypad=6 !",
+        ),
+    ],
     "Analysis": [
         Exhibit("clcanny threshold1=100 threshold2=250", "On GRAY8", before=read("scene", "GRAY8")),
         Exhibit("clcorners draw=true max-corners=40 min-distance=10"),
@@ -172,6 +186,9 @@ def write_inputs() -> dict[str, MatLike]:
     np.save("ripple.npy", np.dstack([x + 4 * np.sin(y / 6), y + 4 * np.sin(x / 12)]))
     grays = (0.3 * red + 0.59 * green + 0.11 * blue for blue, green, red in np.ndindex(2, 2, 2))
     Path("sepia.cube").write_text("LUT_3D_SIZE 2\n" + "".join(f"{1.2 * v} {v} {0.7 * v}\n" for v in grays))
+    cv2.imwrite(
+        "logo.png", cv2.circle(np.zeros((36, 36, 4), np.uint8), (18, 18), 13, (255, 255, 255, 210), 6, cv2.LINE_AA)
+    )
     Path("halftone.cl").write_text(HALFTONE)
     return pictures
 

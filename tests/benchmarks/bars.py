@@ -87,6 +87,21 @@ def temporal_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
             yield Bar(f"{element} against {peer}", ours / other, multiple, None, f"{ours:,.1f} / {other:,.1f} fps")
 
 
+def compose_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
+    if on_device := rates.get("compose wall-16 device"):
+        yield Bar("A 4K wall of sixteen 1080p inputs, frames a second", on_device, 2500)
+    peer = "glvideomixer" if results.on_gpu else "compositor"
+    walls = {"wall-16": 5} if results.on_gpu else {"wall-4": 1, "wall-4-unscaled": 1, "wall-16": 1}
+    for name, ours, other, bar in [
+        *((f"A {wall} against {peer}", f"{wall} clcompositor", f"{wall} {peer}", bar) for wall, bar in walls.items()),
+        ("100 labelled boxes against a blur", "100-boxes", "100-boxes-clblur", 0.5 if results.on_gpu else None),
+        ("The rate of 64 inputs against that of 4", "growth-64", "growth-4", 4 / 64),
+    ]:
+        first, second = rates.get(f"compose {ours}"), rates.get(f"compose {other}")
+        if first and second and bar:
+            yield Bar(name, first / second, bar, None, f"{first:,.0f} / {second:,.0f} fps")
+
+
 def growth_per_pixel(times: dict[str, float]) -> dict[str, float]:
     pixels = {size: width * height for size, (width, height) in SIZES.items()}
     return {
@@ -118,6 +133,7 @@ def all_bars(results: Results) -> Iterator[Bar]:
         ]:
             if ours in rates and other in rates:
                 yield Bar(name, rates[ours] / rates[other], bar, goal, f"{rates[ours]:,.0f} / {rates[other]:,.0f} fps")
+    yield from compose_bars(results, rates)
     yield from temporal_bars(results, rates)
     yield from worst("Time per pixel, 4K over 720p, worst case", growth_per_pixel(times), 1.3, None, at_most=True)
     core = [row for row in rows if row.family == "core"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks import cuda
 from benchmarks.cases import SIZES, Case, all_cases
-from benchmarks.families import temporal
+from benchmarks.families import compose, temporal
 from benchmarks.launch import PipelineError, launch, reports
 from benchmarks.results import PipelineResult
 
@@ -99,6 +99,10 @@ def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
     faces = " ".join(f"{20 + i % 10 * 188} {30 + i // 10 * 205} {60 + 2 * i} {75 + 2 * i}" for i in range(50))
     for name, element_line in [("50-regions", f'clredact rectangles="{faces}"'), ("whole-frame-clblur", "clblur")]:
         yield Pipeline(f"redact {name}", partial(throughput, stream(element_line, "NV12", "device")))
+    for name, description in compose.walls(on_gpu):
+        yield Pipeline(name, partial(throughput, description, seconds=3))
+    for name, element_line in [("100-boxes", "cloverlay regions=true"), ("100-boxes-clblur", "clblur")]:
+        yield Pipeline(f"compose {name}", partial(compose.with_regions, element_line, on_gpu))
     for name, run in temporal.pipelines():
         yield Pipeline(name, run)
     for element_line in temporal.ELEMENTS if on_gpu else ():

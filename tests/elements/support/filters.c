@@ -1,14 +1,15 @@
 #include "filters.h"
 
-extern const Filter analysis_filters[], application_filters[], color_filters[], filter_filters[],
-    geometry_filters[], lens_filters[], pixel_filters[], statistics_filters[], temporal_filters[];
+extern const Filter analysis_filters[], application_filters[], color_filters[], compose_filters[],
+    filter_filters[], geometry_filters[], lens_filters[], pixel_filters[], statistics_filters[],
+    temporal_filters[];
 
 /* NULL past the last. */
 static const Filter *row(int index)
 {
-    static const Filter *const families[] = {analysis_filters, application_filters, color_filters,
-                                             filter_filters,   geometry_filters,    lens_filters,
-                                             pixel_filters,    statistics_filters,  temporal_filters};
+    static const Filter *const families[] = {
+        analysis_filters, application_filters, color_filters, compose_filters,    filter_filters,
+        geometry_filters, lens_filters,        pixel_filters, statistics_filters, temporal_filters};
     for (gsize i = 0; i < G_N_ELEMENTS(families); i++)
         for (const Filter *filter = families[i]; filter->name; filter++)
             if (index-- == 0)
@@ -65,6 +66,7 @@ const Filter *filter_get(int index)
 {
     scratch_write_shift_map("first.npy", 29, 19, 0.25F, -0.5F);
     scratch_write_shift_map("second.npy", 29, 19, 2, 1);
+    scratch_write("logo.pgm", "P2 3 2 255 0 90 255 200 30 130", -1);
     return row(index);
 }
 
