@@ -48,11 +48,13 @@ typedef struct GstClimgHistoryRules GstClimgHistoryRules;
 typedef struct {
     /* Instances are named after the type, so that of `clblur` is GstClBlur. */
     const char *name, *type_name, *title, *classification, *description;
+    const char *input_type;     /* NULL for video/x-raw */
     const char *formats;        /* NULL for GST_CLIMG_FORMATS */
     const char *output_formats; /* if the format may change */
     GstClimgGeometry geometry;
     bool keeps_views;    /* moves pixels, but stereo views stay side by side or one above the other */
     bool makes_sdr;      /* prefers BT.709 SDR for its output, whatever the input's light */
+    bool makes_colors;   /* from an input that has none, so the output's format is chosen as if from RGB */
     bool refuses_fields; /* takes only progressive video, though it moves no pixels */
     bool by_frame; /* `process` depends on more than the values, and sees the frames that pass through too */
     bool takes_overlays; /* its input caps may have the feature of overlay compositions */

@@ -5,12 +5,18 @@
 static const char *const sides[] = {"width", "height"};
 static const char aspect[] = "pixel-aspect-ratio";
 
+static const char *media_type(const GstClimgElement *element, bool of_input)
+{
+    return of_input && element->input_type ? element->input_type : "video/x-raw";
+}
+
 /* Sizes beyond the limit are let in, so that they can be refused by name. */
 GstCaps *gst_climg_filter_template_caps(const GstClimgElement *element, GstPadDirection direction)
 {
     const char *formats =
         direction == GST_PAD_SRC && element->output_formats ? element->output_formats : element->formats;
     GstCaps *caps = gst_climg_raw_caps(formats ? formats : GST_CLIMG_FORMATS);
+    gst_structure_set_name(gst_caps_get_structure(caps, 0), media_type(element, direction == GST_PAD_SINK));
     g_auto(GValue) modes = G_VALUE_INIT;
     gst_value_deserialize(g_value_init(&modes, GST_TYPE_LIST), "{ progressive, mixed }");
     if (element->geometry != GST_CLIMG_KEEPS_GEOMETRY || element->refuses_fields)
@@ -148,6 +154,7 @@ GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection
         forget_packed_views(gst_caps_get_structure(result, i), element, axes);
     for (guint i = 0; i < gst_caps_get_size(given); i++) {
         g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(given, i));
+        gst_structure_set_name(structure, media_type(element, direction == GST_PAD_SRC));
         forget_packed_views(structure, element, axes);
         if (element->output_formats)
             gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site",
@@ -285,6 +292,17 @@ GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection di
     gst_climg_fixate_colors(structure, &in, gst_caps_get_structure(caps, 0), tone_maps);
     forget_packed_views(structure, self->element, axes);
     return gst_caps_fixate(result);
+}
+
+GstCaps *gst_climg_filter_fixate_from_rgb(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+                                          GstCaps *other)
+{
+    GstStructure *rgb = gst_structure_copy(gst_caps_get_structure(caps, 0));
+    gst_structure_set_name(rgb, "video/x-raw");
+    gst_structure_set(rgb, "format", G_TYPE_STRING, "RGBx", NULL);
+    gst_structure_remove_fields(rgb, "colorimetry", "chroma-site", NULL);
+    g_autoptr(GstCaps) rgb_caps = gst_caps_new_full(rgb, NULL);
+    return gst_climg_filter_fixate_caps(base, direction, rgb_caps, other);
 }
 
 bool gst_climg_filter_read_output(GstClimgFilter *self, const GstCaps *caps, GstClimgStream *stream,

@@ -303,6 +303,8 @@ static void element_class_init(gpointer klass, gpointer data)
         GST_BASE_TRANSFORM_CLASS(klass)->transform_ip = inspect;
     if (element->history)
         gst_climg_history_install(klass);
+    if (element->makes_colors)
+        GST_BASE_TRANSFORM_CLASS(klass)->fixate_caps = gst_climg_filter_fixate_from_rgb;
     if (element->class_init)
         element->class_init(klass);
     /* The element may have given its own, and GStreamer 1.22 leaks a template that is replaced. */

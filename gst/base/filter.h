@@ -95,6 +95,8 @@ GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection
                                          GstCaps *filter);
 GstCaps *gst_climg_filter_fixate_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
                                       GstCaps *other);
+GstCaps *gst_climg_filter_fixate_from_rgb(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+                                          GstCaps *other);
 
 /* Takes over plain caps, and follows them with the same for video that brings overlay compositions. */
 GstCaps *gst_climg_caps_add_overlays(GstCaps *caps);

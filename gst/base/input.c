@@ -67,11 +67,12 @@ GstCaps *gst_climg_raw_caps(const char *formats)
     return gst_caps_from_string(text);
 }
 
+/* With no `field`, only the media type is looked at. */
 static bool template_takes(GstPad *pad, const GstStructure *structure, const char *field)
 {
     g_autoptr(GstCaps) known = gst_pad_get_pad_template_caps(pad),
-                       one_field = gst_caps_new_empty_simple("video/x-raw");
-    if (gst_structure_has_field(structure, field))
+                       one_field = gst_caps_new_empty_simple(gst_structure_get_name(structure));
+    if (field && gst_structure_has_field(structure, field))
         gst_caps_set_value(one_field, field, gst_structure_get_value(structure, field));
     return gst_caps_can_intersect(one_field, known);
 }
@@ -79,8 +80,17 @@ static bool template_takes(GstPad *pad, const GstStructure *structure, const cha
 bool gst_climg_input_check_caps(GstPad *pad, const GstCaps *caps, GError **error)
 {
     const GstStructure *structure = gst_caps_get_structure(caps, 0);
-    if (!gst_structure_has_name(structure, "video/x-raw"))
+    const bool is_mosaic = gst_structure_has_name(structure, GST_CLIMG_BAYER);
+    GstClimgBayer bayer;
+    if (!is_mosaic && !gst_structure_has_name(structure, "video/x-raw"))
         return true;
+    if (!template_takes(pad, structure, NULL))
+        return is_mosaic
+                   ? gst_climg_invalid(error, "The video is a Bayer mosaic: put cldebayer in front")
+                   : gst_climg_invalid(error, "It takes " GST_CLIMG_BAYER ", and the video is video/x-raw");
+    if (is_mosaic &&
+        !gst_climg_bayer_from_format(&bayer, gst_structure_get_string(structure, "format"), error))
+        return false;
     if (!template_takes(pad, structure, "format"))
         return gst_climg_invalid(error, "The format %s is not one that it takes: put videoconvert in front",
                                  gst_structure_get_string(structure, "format"));
@@ -99,7 +109,7 @@ static bool awaits_link(GstPad *pad)
 void gst_climg_input_widen_answer(GstPad *pad, GstQuery *query)
 {
     g_autoptr(GstCaps) known = gst_pad_get_pad_template_caps(pad),
-                       any_raw = gst_caps_new_empty_simple("video/x-raw");
+                       any_raw = gst_caps_from_string("video/x-raw; " GST_CLIMG_BAYER);
     GstCaps *asked, *answer;
     if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
         gst_query_parse_accept_caps(query, &asked);

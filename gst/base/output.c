@@ -72,14 +72,14 @@ bool gst_climg_output_propose(GstClimgOutput *output, GstQuery *query)
     g_autoptr(GstAllocator) allocator = output->allocator ? gst_object_ref(output->allocator) : NULL;
     GST_OBJECT_UNLOCK(output->element);
     GstCaps *caps;
-    GstVideoInfo info;
+    GstClimgVideo video;
     gst_query_parse_allocation(query, &caps, NULL);
-    if (!allocator || !caps || !gst_video_info_from_caps(&info, caps))
+    if (!allocator || !caps || !gst_climg_video_from_caps(&video, caps, NULL, NULL))
         return false;
     g_autoptr(GstBufferPool) pool =
-        gst_climg_pool_new(allocator, caps, info.size, GST_CLIMG_FRAMES_IN_FLIGHT);
+        gst_climg_pool_new(allocator, caps, video.info.size, GST_CLIMG_FRAMES_IN_FLIGHT);
     if (pool) {
-        gst_query_add_allocation_pool(query, pool, info.size, GST_CLIMG_FRAMES_IN_FLIGHT, 0);
+        gst_query_add_allocation_pool(query, pool, video.info.size, GST_CLIMG_FRAMES_IN_FLIGHT, 0);
         gst_query_add_allocation_param(query, allocator, NULL);
     }
     return pool != NULL;

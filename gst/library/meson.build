@@ -3,6 +3,7 @@ gst_headers = include_directories('..', 'include')
 shared_video = declare_dependency(
   link_with: static_library(
     'shared-video',
+    'shared/bayer.c',
     'shared/buffer.c',
     'shared/video.c',
     dependencies: [climg, gstreamer],

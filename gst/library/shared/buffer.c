@@ -48,11 +48,21 @@ static gint64 window_offset(GstBuffer *buffer, const GstClimgVideo *video, guint
            bytes_across(video, index, (window->x >> format->w_sub[index]) / group * group);
 }
 
+/* Cameras and files often leave out the padding of a mosaic's rows, and have no meta to say so. */
+static gint64 stride_without_meta(GstBuffer *buffer, const GstClimgVideo *video, guint index)
+{
+    const ClimgImage *plane = &video->frame.planes[index];
+    const gint64 size = (gint64)gst_buffer_get_size(buffer), shorter = size / plane->height;
+    const bool is_unpadded = video->bayer.bits && size % plane->height == 0 && shorter < plane->stride &&
+                             shorter >= bytes_across(video, index, plane->width);
+    return is_unpadded ? shorter : plane->stride;
+}
+
 static Extent extent_of(GstBuffer *buffer, const GstClimgVideo *video, guint index)
 {
     const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
     const ClimgImage *plane = &video->frame.planes[index];
-    Extent extent = {.stride = meta ? meta->stride[index] : plane->stride,
+    Extent extent = {.stride = meta ? meta->stride[index] : stride_without_meta(buffer, video, index),
                      .row_bytes = bytes_across(video, index, plane->width)};
     extent.top = (gint64)MIN(meta ? meta->offset[index] : plane->offset, G_MAXINT64 / 4) +
                  window_offset(buffer, video, index, extent.stride);
@@ -77,13 +87,21 @@ static Span span_of(GstBuffer *buffer, Extent extent)
     return span;
 }
 
+/* GStreamer has no video format for a mosaic, so its sources give it none, or that of gray. */
+static bool has_format_of(const GstVideoMeta *meta, const GstClimgVideo *video)
+{
+    return meta->format == GST_VIDEO_INFO_FORMAT(&video->info) ||
+           (video->bayer.bits &&
+            (meta->format == GST_VIDEO_FORMAT_UNKNOWN || meta->format == GST_VIDEO_FORMAT_ENCODED ||
+             meta->format == (video->bayer.bits > 8 ? GST_VIDEO_FORMAT_GRAY16_BE : GST_VIDEO_FORMAT_GRAY8)));
+}
+
 bool gst_climg_buffer_check(GstBuffer *buffer, const GstClimgVideo *video, GError **error)
 {
     const GstVideoInfo *info = &video->info;
     const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-    if (meta &&
-        (meta->format != GST_VIDEO_INFO_FORMAT(info) || meta->n_planes < GST_VIDEO_INFO_N_PLANES(info) ||
-         meta->width < (guint)info->width || meta->height < (guint)info->height))
+    if (meta && (!has_format_of(meta, video) || meta->n_planes < GST_VIDEO_INFO_N_PLANES(info) ||
+                 meta->width < (guint)info->width || meta->height < (guint)info->height))
         return gst_climg_invalid(error, "A buffer's video meta does not hold the %s %dx%d frame of the caps",
                                  GST_VIDEO_INFO_NAME(info), info->width, info->height);
 

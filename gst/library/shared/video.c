@@ -167,9 +167,33 @@ static ClimgImage plane_of(const GstVideoInfo *info, int plane)
                         .channels = MAX(GST_VIDEO_INFO_COMP_PSTRIDE(info, first) / sample_bytes, 1)};
 }
 
+/* As in bayer2rgb, rows are padded to four samples. */
+static bool mosaic_from_caps(GstClimgVideo *video, const GstStructure *caps, ClimgDevice *device,
+                             GError **error)
+{
+    GstClimgBayer bayer;
+    if (!gst_climg_bayer_from_format(&bayer, gst_structure_get_string(caps, "format"), error))
+        return false;
+    GstStructure *gray = gst_structure_copy(caps);
+    gst_structure_set_name(gray, "video/x-raw");
+    gst_structure_set(gray, "format", G_TYPE_STRING, bayer.bits > 8 ? "GRAY16_LE" : "GRAY8", NULL);
+    gst_structure_remove_field(gray, "colorimetry");
+    g_autoptr(GstCaps) gray_caps = gst_caps_new_full(gray, NULL);
+    if (!gst_climg_video_from_caps(video, gray_caps, device, error))
+        return false;
+    GstVideoInfo *info = &video->info;
+    info->stride[0] = video->frame.planes[0].stride = GST_ROUND_UP_4(info->width) * (bayer.bits > 8 ? 2 : 1);
+    info->size = (gsize)info->stride[0] * info->height;
+    video->bayer = bayer;
+    return true;
+}
+
 bool gst_climg_video_from_caps(GstClimgVideo *video, const GstCaps *caps, ClimgDevice *device, GError **error)
 {
     const GstStructure *structure = gst_caps_get_structure(caps, 0);
+    if (gst_structure_has_name(structure, GST_CLIMG_BAYER))
+        return mosaic_from_caps(video, structure, device, error);
+    video->bayer = (GstClimgBayer){0};
     GstVideoInfo *info = &video->info;
     int width = 0, height = 0;
     gst_structure_get_int(structure, "width", &width);

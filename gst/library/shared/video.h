@@ -1,6 +1,7 @@
 /* Raw video caps, in the library's terms. */
 #pragma once
 
+#include "library/shared/bayer.h"
 #include <climg/climg.h>
 #include <gst/video/video.h>
 
@@ -17,7 +18,8 @@
 
 typedef struct {
     GstVideoInfo info;
-    ClimgFrame frame; /* in the default layout, with no buffers */
+    ClimgFrame frame;    /* in the default layout, with no buffers */
+    GstClimgBayer bayer; /* the rest describes a mosaic as gray video */
 } GstClimgVideo;
 
 /* Fills in what the caps leave out as GStreamer does. Fails for frames beyond the limits of `device`, which
