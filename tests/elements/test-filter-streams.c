@@ -59,9 +59,10 @@ static Picture *frame_after_seek(GstElement *pipeline, int time)
 GST_START_TEST(a_seek_gives_the_frame_sought)
 {
     const Filter *filter = filter_get(__i__);
-    g_autofree char *source = g_strdup_printf("videotestsrc horizontal-speed=1 pattern=smpte75 ! video/x-raw,"
-                                              "format=%s,width=64,height=24,framerate=5/1",
-                                              filter_usual_format(filter));
+    g_autofree char *source =
+        g_strdup_printf("videotestsrc horizontal-speed=1 pattern=smpte75 ! %s,"
+                        "format=%s,width=64,height=24,framerate=5/1",
+                        picture_media_type(filter_usual_format(filter)), filter_usual_format(filter));
     g_autoptr(GstElement) plain = pipeline_new("%s ! fakesink name=sink", source);
     g_autoptr(GstElement) filtered =
         pipeline_new("%s ! %s ! video/x-raw,%s ! queue max-size-buffers=3 ! fakesink name=sink", source,

@@ -118,8 +118,8 @@ static void fail_each_call(const char *description, DriverCalls kind, bool keep_
 static char *stream_through(const char *format, const char *elements)
 {
     return g_strdup_printf("videotestsrc num-buffers=%d pattern=smpte75 horizontal-speed=3 ! "
-                           "video/x-raw,format=%s,width=32,height=16 ! %s",
-                           FRAMES, format, elements);
+                           "%s,format=%s,width=32,height=16 ! %s",
+                           FRAMES, picture_media_type(format), format, elements);
 }
 
 GST_START_TEST(each_call_of_a_new_device_fails_in_turn)

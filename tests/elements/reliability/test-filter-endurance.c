@@ -112,7 +112,7 @@ static GstBuffer *noise_buffer(gsize size)
 }
 
 /* The bottom right of a frame of one plane. */
-static Picture *far_corner(GstBuffer *buffer, const GstVideoInfo *info)
+static Picture *far_corner(GstBuffer *buffer, const GstVideoInfo *info, const char *format)
 {
     const int width = MIN(info->width, CORNER), height = MIN(info->height, CORNER);
     gsize offsets[GST_VIDEO_MAX_PLANES] = {(gsize)(info->height - height) * info->stride[0] +
@@ -121,7 +121,7 @@ static Picture *far_corner(GstBuffer *buffer, const GstVideoInfo *info)
     int strides[GST_VIDEO_MAX_PLANES] = {info->stride[0]};
     g_autoptr(GstBuffer) view = gst_buffer_copy_region(buffer, GST_BUFFER_COPY_MEMORY, 0, -1);
     gst_buffer_add_video_meta_full(view, 0, GST_VIDEO_INFO_FORMAT(info), width, height, 1, offsets, strides);
-    g_autoptr(Picture) blank = picture_new(GST_VIDEO_INFO_NAME(info), width, height);
+    g_autoptr(Picture) blank = picture_new(format, width, height);
     return picture_unpack(view, blank->caps);
 }
 
@@ -139,17 +139,16 @@ static void assert_corner_is_right(const Filter *filter, const Picture *input, c
 
 static void run_extreme_frame(const Filter *filter, int width, int height)
 {
-    GstVideoInfo in, out;
-    gst_video_info_set_format(&in, gst_video_format_from_string(filter_one_plane_format(filter)), width,
-                              height);
-    g_autoptr(GstCaps) caps = gst_video_info_to_caps(&in);
+    const char *format = filter_one_plane_format(filter);
+    g_autoptr(GstCaps) caps = picture_caps(format, width, height);
+    const GstVideoInfo in = picture_info(caps);
     g_autoptr(GstBuffer) input = noise_buffer(in.size);
     g_autoptr(Rig) rig = rig_new(filter->description, filter->output);
     const gsize bytes_before = driver_usage().bytes;
     g_autoptr(GstBuffer) output = rig_transform(rig, caps, gst_buffer_copy(input));
     g_autoptr(GstCaps) output_caps = gst_pad_get_current_caps(rig->harness->sinkpad);
-    fail_unless(gst_video_info_from_caps(&out, output_caps));
-    g_autoptr(Picture) from = far_corner(input, &in), got = far_corner(output, &out);
+    const GstVideoInfo out = picture_info(output_caps);
+    g_autoptr(Picture) from = far_corner(input, &in, format), got = far_corner(output, &out, out.finfo->name);
 
     const gint64 pixels = MAX((gint64)width * height, (gint64)out.width * out.height);
     const gint64 bytes = (gint64)driver_usage().bytes - (gint64)bytes_before;

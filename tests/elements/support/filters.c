@@ -121,7 +121,10 @@ char **filter_formats(const Filter *filter)
 
 const char *filter_one_plane_format(const Filter *filter)
 {
-    return g_str_has_prefix(filter_usual_format(filter), "RGBA") ? "RGBA" : "GRAY8";
+    const char *usual = filter_usual_format(filter);
+    if (g_str_equal(picture_media_type(usual), "video/x-bayer"))
+        return usual;
+    return g_str_has_prefix(usual, "RGBA") ? "RGBA" : "GRAY8";
 }
 
 int filter_longest_strip(const Filter *filter)

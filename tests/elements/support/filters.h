@@ -39,7 +39,7 @@ bool filter_can_be_mistaken(int index);
 char **filter_formats(const Filter *filter);
 /* RGBA if the filter takes it, or else its first format. */
 const char *filter_usual_format(const Filter *filter);
-/* RGBA or GRAY8. */
+/* RGBA, GRAY8 or a Bayer format. */
 const char *filter_one_plane_format(const Filter *filter);
 /* 40,000 pixels, or as many as leave the output within the limit. */
 int filter_longest_strip(const Filter *filter);

@@ -21,11 +21,36 @@ int *picture_at(const Picture *picture, int component, int x, int y)
     return &picture->samples[component][y * picture_width(picture, component) + x];
 }
 
+const char *picture_media_type(const char *format)
+{
+    return strspn(format, "rgb") == 4 ? "video/x-bayer" : "video/x-raw";
+}
+
+GstCaps *picture_caps(const char *format, int width, int height)
+{
+    g_autofree char *text = g_strdup_printf("%s,width=%d,height=%d,framerate=30/1,format=%s",
+                                            picture_media_type(format), width, height, format);
+    return gst_caps_from_string(text);
+}
+
+GstVideoInfo picture_info(const GstCaps *caps)
+{
+    GstVideoInfo info;
+    fail_unless(gst_video_info_from_caps(&info, caps));
+    const GstStructure *fields = gst_caps_get_structure(caps, 0);
+    if (gst_structure_has_name(fields, "video/x-bayer")) {
+        const char *format = gst_structure_get_string(fields, "format");
+        gst_video_info_set_format(&info, format[4] ? GST_VIDEO_FORMAT_GRAY16_LE : GST_VIDEO_FORMAT_GRAY8,
+                                  info.width, info.height);
+    }
+    return info;
+}
+
 static Picture *picture_for_caps(GstCaps *caps)
 {
     Picture *picture = g_new0(Picture, 1);
     picture->caps = gst_caps_ref(caps);
-    fail_unless(gst_video_info_from_caps(&picture->info, caps));
+    picture->info = picture_info(caps);
     for (int c = 0; c < picture_components(picture); c++)
         picture->samples[c] = g_new0(int, (gsize)picture_width(picture, c) * picture_height(picture, c));
     return picture;
@@ -33,9 +58,7 @@ static Picture *picture_for_caps(GstCaps *caps)
 
 Picture *picture_new(const char *format, int width, int height)
 {
-    g_autofree char *text =
-        g_strdup_printf("video/x-raw,width=%d,height=%d,framerate=30/1,format=%s", width, height, format);
-    g_autoptr(GstCaps) caps = gst_caps_from_string(text);
+    g_autoptr(GstCaps) caps = picture_caps(format, width, height);
     return picture_for_caps(caps);
 }
 

@@ -26,7 +26,12 @@ typedef struct {
         for (int y = 0; y < picture_height(picture, c); y++) \
             for (int x = 0; x < picture_width(picture, c); x++)
 
-/* `format` may go on with more fields, as in "NV12,colorimetry=bt709". */
+/* A `format` may go on with more fields, as in "NV12,colorimetry=bt709". A Bayer one, such as "rggb", makes
+ * a gray picture with caps of video/x-bayer. */
+const char *picture_media_type(const char *format);
+GstCaps *picture_caps(const char *format, int width, int height);
+GstVideoInfo picture_info(const GstCaps *caps);
+
 Picture *picture_new(const char *format, int width, int height);
 /* The same arguments give the same noise. */
 Picture *picture_noise(const char *format, int width, int height);

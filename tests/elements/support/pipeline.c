@@ -117,7 +117,9 @@ void assert_fails(GstElement *pipeline, const char *word)
 
 void assert_refused(const char *description, const char *word)
 {
-    g_autoptr(GstElement) pipeline = pipeline_new(
-        "videotestsrc num-buffers=1 ! video/x-raw,width=16,height=16 ! %s ! fakesink", description);
+    g_autoptr(GstElement) pipeline =
+        pipeline_new("videotestsrc num-buffers=1 ! "
+                     "video/x-raw,width=16,height=16;video/x-bayer,width=16,height=16 ! %s ! fakesink",
+                     description);
     assert_fails(pipeline, word);
 }
