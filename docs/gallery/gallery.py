@@ -17,6 +17,7 @@ from cv2.typing import MatLike
 
 WIDTH, HEIGHT, DEGREES, FISHEYE_DEGREES = 240, 160, 64, 150
 CAPS = f"video/x-raw,format=RGBA,width={WIDTH},height={HEIGHT}"
+MOSAIC_CAPS = f"video/x-bayer,format=bggr,width={WIDTH},height={HEIGHT},framerate=1/1"
 COLUMNS = 3
 
 
@@ -127,6 +128,16 @@ SECTIONS = {
             before=f"{read('scene')} textoverlay text=Courtyard font-desc=Sans,40 ypad=6 !",
         ),
     ],
+    "Grading and cameras": [
+        Exhibit("clbalance contrast=1.2 saturation=1.5 hue=0.1"),
+        Exhibit("clsharpen sigma=1.5 amount=2"),
+        Exhibit("clcolormap map=inferno", "From the disparity map", before=read("disparity", "GRAY8")),
+        Exhibit(
+            'cldebayer gains="2 1 1.6"',
+            "From a mosaic with a green cast",
+            before=f"filesrc location=mosaic.raw blocksize={WIDTH * HEIGHT} ! {MOSAIC_CAPS} !",
+        ),
+    ],
     "Analysis": [
         Exhibit("clcanny threshold1=100 threshold2=250", "On GRAY8", before=read("scene", "GRAY8")),
         Exhibit("clcorners draw=true max-corners=40 min-distance=10"),
@@ -184,6 +195,8 @@ def write_inputs() -> dict[str, MatLike]:
     cv2.imwrite("small.png", scene.photograph(160, 108, DEGREES))
     x, y = np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT))
     np.save("ripple.npy", np.dstack([x + 4 * np.sin(y / 6), y + 4 * np.sin(x / 12)]))
+    sensed = pictures["scene"] / np.array([1.6, 1, 2])
+    sensed[y, x, y % 2 + x % 2].astype(np.uint8).tofile("mosaic.raw")
     grays = (0.3 * red + 0.59 * green + 0.11 * blue for blue, green, red in np.ndindex(2, 2, 2))
     Path("sepia.cube").write_text("LUT_3D_SIZE 2\n" + "".join(f"{1.2 * v} {v} {0.7 * v}\n" for v in grays))
     cv2.imwrite(

@@ -52,6 +52,16 @@ SHAPES climg_one_group = {CPU(1, 1, 1), GPU(1, 128, 1, 128, 1)};
 /* Much arithmetic for each pixel. */
 SHAPES climg_light = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 16)};
 
+/* Strips of small unsharp masks, in pixels of one byte and of more. Only a GPU runs them. */
+SHAPES climg_sharpen_narrow = {GPU(8, 32, 4, 256, 64)};
+SHAPES climg_sharpen_wide = {GPU(4, 32, 4, 128, 64)};
+
+/* With its halo, a GPU's tile gives each item one strip in each stage. */
+SHAPES climg_demosaic = {CPU(16, 480, 32), GPU(4, 32, 4, 120, 22)};
+
+/* One group, which reads runs from all over a picture. */
+SHAPES climg_survey = {CPU(4, 1, 1), GPU(4, 256, 1, 1, 1)};
+
 /* Pixels that are near in both directions read few lines of a cube. */
 SHAPES climg_cube = {CPU(16, 2048, 16), GPU(4, 8, 16, 32, 32)};
 

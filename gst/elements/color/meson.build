@@ -1,4 +1,7 @@
 names = [
+  'balance',
+  'colorize',
   'convert-color',
+  'debayer',
   'tonemap',
 ]

@@ -4,6 +4,7 @@ names = [
   'filter-2d',
   'morphology',
   'redact',
+  'sharpen',
 ]
 plugin_sources += files(
   'redact-detections.c',

@@ -22,6 +22,7 @@
 #pragma once
 
 #include <climg/arithmetic.h>
+#include <climg/balance.h>
 #include <climg/blur.h>
 #include <climg/border.h>
 #include <climg/buffer.h>
@@ -29,9 +30,11 @@
 #include <climg/canny.h>
 #include <climg/color.h>
 #include <climg/compose.h>
+#include <climg/colorize.h>
 #include <climg/composite.h>
 #include <climg/copy.h>
 #include <climg/corners.h>
+#include <climg/debayer.h>
 #include <climg/deinterlace.h>
 #include <climg/denoise.h>
 #include <climg/derivative.h>
@@ -55,6 +58,7 @@
 #include <climg/pyramid.h>
 #include <climg/redact.h>
 #include <climg/resize.h>
+#include <climg/sharpen.h>
 #include <climg/spectrum.h>
 #include <climg/stabilize.h>
 #include <climg/statistics.h>

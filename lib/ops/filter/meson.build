@@ -10,6 +10,7 @@ climg_sources += files(
   'byte-average-gpu.c',
   'redact.c',
   'separable.c',
+  'sharpen.c',
   'sliding.c',
 )
 kernel_files += files(
@@ -28,6 +29,8 @@ kernel_files += files(
   kernels / 'filter/pad.cl',
   kernels / 'filter/redact.cl',
   kernels / 'filter/separable.cl',
+  kernels / 'filter/sharpen-strips.cl',
+  kernels / 'filter/sharpen.cl',
   kernels / 'filter/sliding.cl',
   kernels / 'filter/waves.cl',
 )

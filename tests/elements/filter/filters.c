@@ -9,6 +9,7 @@ const Filter filter_filters[] = {
     {"clmorphology", "clmorphology shape=cross", .change = {"iterations", "2"},
      .mistake = {"kernel-width", "300"}},
     {"clredact", "clredact units=fraction rectangles=\"-0.75 -0.75 1 1\"", .change = {"margin", "3"}},
+    {"clsharpen", "clsharpen", .change = {"amount", "0.25"}},
     {"clsobel", "clsobel", .change = {"scale", "0.25"}, .mistake = {"aperture-size", "4"}},
     {0},
 };
