@@ -1,6 +1,7 @@
 /* Blocks of 8x8 samples, as eight rows of eight lanes, which one work-item holds in its registers. */
 #include "common/cubic.h"
 #include "common/image.h"
+#include "geometry/transpose.h"
 
 #define BLOCK 8
 
@@ -38,24 +39,14 @@ INLINE void sample_block(const image im, float2 at, float8 *rows)
     }
 }
 
-/* Three rounds of the shuffles that CPUs have: of single lanes, of pairs and of halves. */
-INLINE void transpose_block(float8 *rows)
+INLINE void transpose_rows(float8 *rows)
 {
-    float8 singles[BLOCK], pairs[BLOCK];
-    UNROLLED_FOR (i, 4) {
-        const float8 a = rows[2 * i], b = rows[2 * i + 1];
-        singles[2 * i] = (float8)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5);
-        singles[2 * i + 1] = (float8)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7);
-    }
-    UNROLLED_FOR (i, 4) {
-        const float8 a = singles[i / 2 * 4 + i % 2], b = singles[i / 2 * 4 + i % 2 + 2];
-        pairs[2 * i] = (float8)(a.s01, b.s01, a.s45, b.s45);
-        pairs[2 * i + 1] = (float8)(a.s23, b.s23, a.s67, b.s67);
-    }
-    UNROLLED_FOR (i, 4) {
-        rows[i] = (float8)(pairs[i].lo, pairs[i + 4].lo);
-        rows[i + 4] = (float8)(pairs[i].hi, pairs[i + 4].hi);
-    }
+    uint8 bits[BLOCK];
+    UNROLLED_FOR (i, BLOCK)
+        bits[i] = as_uint8(rows[i]);
+    transpose_block(bits);
+    UNROLLED_FOR (i, BLOCK)
+        rows[i] = as_float8(bits[i]);
 }
 
 /* The first half of each orthonormal cosine. The second half mirrors it, with the other sign in odd ones. */
@@ -101,13 +92,13 @@ INLINE void restore_columns(float8 *rows)
 INLINE void transform_block(float8 *rows)
 {
     transform_columns(rows);
-    transpose_block(rows);
+    transpose_rows(rows);
     transform_columns(rows);
 }
 
 INLINE void restore_block(float8 *rows)
 {
     restore_columns(rows);
-    transpose_block(rows);
+    transpose_rows(rows);
     restore_columns(rows);
 }

@@ -20,6 +20,7 @@
 #define DRIFT_WITH_SIZE 0.032f
 #define DRIFT_WITH_BLOCK 0.04f
 #define DRIFT_WITH_NEIGHBOURS 0.016f
+#define DRIFT_WITH_BOTH 0.08f
 #define USUAL_BLOCK_CHANGE 1.27f
 #define LARGEST_ENERGY 30.0f  /* that one coefficient counts for */
 #define HALF_KEPT_ENERGY 3.0f /* over the noise that is left */
@@ -59,7 +60,7 @@ INLINE void filter_over_time(float8 *history, float8 *block, float variance)
         const float8 around = expected * smoothed(above, change * change, next * next, 0.4f);
         const float8 doubt = variance + DRIFT + DRIFT_WITH_BLOCK * excess +
                              DRIFT_WITH_SIZE * texture_energy(history, i) +
-                             DRIFT_WITH_NEIGHBOURS * (1 + 5 * excess) * around * around;
+                             (DRIFT_WITH_NEIGHBOURS + DRIFT_WITH_BOTH * excess) * around * around;
         const float8 kept = reciprocal_of(1 + LESSER(doubt, (float8)UNKNOWN)), gain = 1 - kept;
         history[i] += gain * change;
         block[i] = gain * gain + kept * kept * variance;
