@@ -19,6 +19,8 @@ staged = ['chains', 'core', 'filter-streams', 'random', 'transfers']
 slow = ['churn', 'faults', 'footprint', 'whole-frames']
 soak_only = []
 filter_tables = []
+# Stand-ins that a suite links ahead of the real libraries.
+drivers = {}
 element_dependencies = [gst_check, dependency('gstreamer-controller-1.0'), dependency('dl'), gstreamer_climg, libm]
 
 foreach family : [
@@ -26,6 +28,7 @@ foreach family : [
   'application',
   'color',
   'compose',
+  'cuda',
   'filter',
   'geometry',
   'lens',
@@ -59,7 +62,7 @@ foreach name, sources : suites
       f'test-@name@',
       sources,
       c_args: '-DSANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
-      dependencies: element_dependencies,
+      dependencies: [drivers.get(name, []), element_dependencies],
       include_directories: 'elements',
       link_with: support,
       export_dynamic: true, # the layer over the driver

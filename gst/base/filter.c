@@ -1,5 +1,7 @@
 /* The life of a filter: registration, states, events and queries. */
 #include "base/filter.h"
+#include "base/cuda-caps.h"
+#include "base/cuda-library.h"
 #include "base/device.h"
 #include "base/metas.h"
 #include <string.h>
@@ -7,6 +9,11 @@
 typedef struct {
     GstBaseTransformClass parent;
     const GstClimgElement *element;
+    /* The element's own or the usual ones, which see only plain caps. */
+    GstCaps *(*transform_plain_caps)(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+                                     GstCaps *filter);
+    GstCaps *(*fixate_plain_caps)(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+                                  GstCaps *other);
 } GstClimgFilterClass;
 
 G_DEFINE_ABSTRACT_TYPE(GstClimgFilter, gst_climg_filter, GST_TYPE_BASE_TRANSFORM)
@@ -55,6 +62,29 @@ static bool upstream_is_live(GstBaseTransform *base)
     return live;
 }
 
+static const GstClimgFilterClass *class_of(GstBaseTransform *base)
+{
+    return (const GstClimgFilterClass *)GST_BASE_TRANSFORM_GET_CLASS(base);
+}
+
+static GstCaps *transform_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+                               GstCaps *filter)
+{
+    g_autoptr(ClimgDevice) device =
+        gst_climg_context_load(GST_ELEMENT(base), &((GstClimgFilter *)base)->output.device);
+    g_autoptr(GstCaps) plain = gst_climg_plain_caps(caps);
+    g_autoptr(GstCaps) other = class_of(base)->transform_plain_caps(base, direction, plain, NULL);
+    return gst_climg_caps_in_each_memory(direction == GST_PAD_SINK ? base->srcpad : base->sinkpad, device,
+                                         other, filter);
+}
+
+static GstCaps *fixate_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps, GstCaps *other)
+{
+    g_autoptr(GstCaps) plain = gst_climg_plain_caps(caps), allowed = other;
+    GstCaps *fixed = class_of(base)->fixate_plain_caps(base, direction, plain, gst_climg_plain_caps(allowed));
+    return gst_climg_choose_memory(base->srcpad, ((GstClimgFilter *)base)->output.device, fixed, allowed);
+}
+
 static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
@@ -68,6 +98,7 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
         return FALSE;
     }
     self->stream.in = self->input.video;
+    self->changes_memory = gst_climg_caps_have_cuda(in) != gst_climg_caps_have_cuda(out);
     if (upstream_is_live(base))
         g_atomic_int_set(&self->is_paced, true);
     /* A live pipeline has no preroll in which to build kernels. Values may still change before the first
@@ -123,14 +154,16 @@ static gboolean copy_metadata(GstBaseTransform *base, GstBuffer *input, GstBuffe
     return TRUE;
 }
 
-/* Gives a frame that passes through, copied into the default layout if it has another. */
+/* Gives a frame that passes through, copied into the default layout if it has another, or is in CUDA
+ * memory that downstream does not take. */
 static GstFlowReturn pass_in_default_layout(GstClimgFilter *self, GstBuffer *input, GstBuffer **output)
 {
     const GstClimgVideo *video = &self->stream.in;
     g_autoptr(GError) error = NULL;
     if (!gst_climg_buffer_check(input, video, &error))
         return gst_climg_post_error(self, error);
-    if (gst_climg_buffer_has_default_layout(input, video)) {
+    if (gst_climg_is_cuda_buffer(input) ? !self->changes_memory
+                                        : gst_climg_buffer_has_default_layout(input, video)) {
         *output = input;
         return GST_FLOW_OK;
     }
@@ -138,7 +171,7 @@ static GstFlowReturn pass_in_default_layout(GstClimgFilter *self, GstBuffer *inp
     g_autoptr(GstBuffer) copy = gst_buffer_new_allocate(self->output.allocator, video->info.size, NULL);
     if (!copy)
         return GST_FLOW_ERROR; /* the allocator has said why */
-    if (!gst_climg_buffer_import(input, video, copy, &error))
+    if (!gst_climg_input_copy(&self->input, input, copy, &error))
         return gst_climg_post_error(self, error);
     copy_metadata(&self->parent, input, copy);
     *output = g_steal_pointer(&copy);
@@ -149,7 +182,7 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *base, GstBuffer *in
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
     /* Until upstream asks again, its frames may have layouts that downstream never agreed to. */
-    if (self->offered_any_layout && gst_base_transform_is_passthrough(base))
+    if ((self->offered_any_layout || self->changes_memory) && gst_base_transform_is_passthrough(base))
         return pass_in_default_layout(self, input, output);
     return PARENT->prepare_output_buffer(base, input, output);
 }
@@ -232,8 +265,8 @@ static gboolean decide_allocation(GstBaseTransform *base, GstQuery *query)
 static gboolean propose_allocation(GstBaseTransform *base, GstQuery *decided, GstQuery *query)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
-    self->offered_any_layout = decided != NULL;
-    if (decided) {
+    self->offered_any_layout = decided || self->changes_memory;
+    if (self->offered_any_layout) {
         gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
         return gst_climg_output_propose(&self->output, query);
     }
@@ -286,14 +319,16 @@ static void gst_climg_filter_init(GstClimgFilter *self)
 static void add_template(GstElementClass *klass, const GstClimgElement *element, GstPadDirection direction,
                          const char *name)
 {
-    g_autoptr(GstCaps) caps = gst_climg_filter_template_caps(element, direction);
-    gst_element_class_add_pad_template(klass, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps));
+    GstCaps *caps = gst_climg_filter_template_caps(element, direction);
+    gst_element_class_add_pad_template(
+        klass, gst_climg_template_new(name, direction, GST_PAD_ALWAYS, caps, GST_TYPE_PAD));
 }
 
 static void element_class_init(gpointer klass, gpointer data)
 {
     const GstClimgElement *element = data;
-    ((GstClimgFilterClass *)klass)->element = element;
+    GstClimgFilterClass *filter = klass;
+    filter->element = element;
     gst_climg_values_install(klass, &element->schema, offsetof(GstClimgFilter, values));
 
     add_template(klass, element, GST_PAD_SINK, "sink");
@@ -307,6 +342,10 @@ static void element_class_init(gpointer klass, gpointer data)
         GST_BASE_TRANSFORM_CLASS(klass)->fixate_caps = gst_climg_filter_fixate_from_rgb;
     if (element->class_init)
         element->class_init(klass);
+    filter->transform_plain_caps = filter->parent.transform_caps;
+    filter->fixate_plain_caps = filter->parent.fixate_caps;
+    filter->parent.transform_caps = transform_caps;
+    filter->parent.fixate_caps = fixate_caps;
     /* The element may have given its own, and GStreamer 1.22 leaks a template that is replaced. */
     if (!gst_element_class_get_pad_template(klass, "src"))
         add_template(klass, element, GST_PAD_SRC, "src");

@@ -39,6 +39,7 @@ typedef struct {
     gpointer state;
     bool has_stream, has_made_frame, refuses_frames;
     bool offered_any_layout; /* upstream, without asking downstream */
+    bool changes_memory;     /* one pad has CUDA memory, and the other does not */
     int is_paced;            /* atomic; by a live source or by a sink's clock */
 } GstClimgFilter;
 

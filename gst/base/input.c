@@ -1,4 +1,6 @@
 #include "base/input.h"
+#include "base/cuda-caps.h"
+#include "base/cuda-library.h"
 #include "base/messages.h"
 #include "base/output.h"
 #include "base/pool.h"
@@ -9,12 +11,29 @@ void gst_climg_input_clear(GstClimgInput *input)
     if (input->copies)
         gst_buffer_pool_set_active(input->copies, FALSE);
     gst_clear_object(&input->copies);
+    input->cuda_has_failed = false;
 }
 
 bool gst_climg_input_set_caps(GstClimgInput *input, const GstCaps *caps, ClimgDevice *device, GError **error)
 {
     gst_climg_input_clear(input);
     return gst_climg_video_from_caps(&input->video, caps, device, error);
+}
+
+bool gst_climg_input_copy(GstClimgInput *input, GstBuffer *buffer, GstBuffer *ours, GError **error)
+{
+    if (!input->cuda_has_failed && gst_climg_is_cuda_buffer(buffer)) {
+        ClimgFrame frame;
+        g_autoptr(GError) obstacle = NULL;
+        gst_climg_buffer_view(ours, &input->video, gst_climg_memory_device(gst_buffer_peek_memory(ours, 0)),
+                              &frame);
+        if (gst_climg_cuda_copy(buffer, &input->video, CLIMG_ACCESS_READ, &frame, &obstacle))
+            return true;
+        GST_WARNING("CUDA frames now come through the host: %s", obstacle->message);
+        input->cuda_has_failed = true;
+        climg_buffer_discard(frame.planes[0].buffer);
+    }
+    return gst_climg_buffer_import(buffer, &input->video, ours, error);
 }
 
 GstBuffer *gst_climg_input_take(GstClimgInput *input, GstBuffer *buffer, ClimgDevice *device,
@@ -37,7 +56,7 @@ GstBuffer *gst_climg_input_take(GstClimgInput *input, GstBuffer *buffer, ClimgDe
         g_set_error_literal(error, CLIMG_ERROR, CLIMG_ERROR_DEVICE, "Could not allocate a frame");
         return NULL;
     }
-    if (!gst_climg_buffer_import(buffer, video, copy, error))
+    if (!gst_climg_input_copy(input, buffer, copy, error))
         return NULL;
     gst_climg_buffer_view(copy, video, device, frame);
     frame->interlaced = gst_climg_buffer_is_interlaced(buffer, video);
@@ -113,7 +132,8 @@ void gst_climg_input_widen_answer(GstPad *pad, GstQuery *query)
     GstCaps *asked, *answer;
     if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
         gst_query_parse_accept_caps(query, &asked);
-        if (gst_caps_can_intersect(asked, any_raw) && !gst_climg_input_check_caps(pad, asked, NULL))
+        g_autoptr(GstCaps) plain = gst_climg_plain_caps(asked);
+        if (gst_caps_can_intersect(plain, any_raw) && !gst_climg_input_check_caps(pad, asked, NULL))
             gst_query_set_accept_caps_result(query, TRUE);
     } else if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
         gst_query_parse_caps(query, &asked);

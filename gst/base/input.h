@@ -10,6 +10,7 @@
 typedef struct {
     GstClimgVideo video;
     GstBufferPool *copies; /* of frames in foreign memory; made when first needed */
+    bool cuda_has_failed;  /* so its frames come through the host, until new caps */
 } GstClimgInput;
 
 bool gst_climg_input_set_caps(GstClimgInput *input, const GstCaps *caps, ClimgDevice *device, GError **error);
@@ -23,6 +24,10 @@ GstBuffer *gst_climg_input_take(GstClimgInput *input, GstBuffer *buffer, ClimgDe
 /* For an aggregator's pad. A source that has not started cannot tell its latency, and until all have, the
  * aggregator waits with no time limit. This makes it count for nothing; ask again when its caps come. */
 void gst_climg_input_excuse_latency(GstPad *pad);
+
+/* Copies the pixels of a checked buffer into one of ours in the default layout: on the GPU if they are in
+ * CUDA memory, and otherwise on the host. */
+bool gst_climg_input_copy(GstClimgInput *input, GstBuffer *buffer, GstBuffer *ours, GError **error);
 
 /* Caps for raw video in a list of formats. */
 GstCaps *gst_climg_raw_caps(const char *formats);

@@ -1,6 +1,9 @@
 plugin_sources = files(
   'builder.c',
   'color-caps.c',
+  'cuda-caps.c',
+  'cuda-library.c',
+  'cuda-output.c',
   'device.c',
   'filter-caps.c',
   'filter-job.c',
@@ -19,5 +22,6 @@ plugin_sources = files(
   'set-targets.c',
   'settings.c',
   'tensor-format.c',
+  'stamp.c',
   'values.c',
 )

@@ -1,7 +1,9 @@
 #include "base/output.h"
+#include "base/cuda-caps.h"
 #include "base/device.h"
 #include "base/messages.h"
 #include "base/pool.h"
+#include "base/stamp.h"
 #include <gst/climg/memory.h>
 
 /* Outputs are also held by a queue and by the consumer. */
@@ -20,10 +22,38 @@ static void free_owner(gpointer owner, GClosure *closure)
     g_free(owner);
 }
 
+static GstPadProbeReturn note_caps(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+    GstCaps *caps;
+    if (GST_EVENT_TYPE(info->data) == GST_EVENT_CAPS) {
+        gst_event_parse_caps(info->data, &caps);
+        gst_climg_cuda_output_set_caps(&((GstClimgOutput *)data)->cuda, caps);
+    }
+    return GST_PAD_PROBE_OK;
+}
+
+static GstPadProbeReturn finish_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+    GstClimgOutput *output = data;
+    g_autoptr(GError) error = NULL;
+    if (gst_climg_cuda_output_convert(&output->cuda, pad, output->device, (GstBuffer **)&info->data,
+                                      &error)) {
+        gst_climg_stamp_output(info->data, output->latest_entry);
+        return GST_PAD_PROBE_OK;
+    }
+    gst_buffer_unref(info->data);
+    GST_PAD_PROBE_INFO_FLOW_RETURN(info) = gst_climg_post_error(output->element, error);
+    return GST_PAD_PROBE_HANDLED;
+}
+
 void gst_climg_output_init(GstClimgOutput *output, gpointer element)
 {
     *output = (GstClimgOutput){element};
     g_mutex_init(&output->profile.lock);
+    g_autoptr(GstPad) src = gst_element_get_static_pad(element, "src");
+    gst_pad_add_probe(src, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, note_caps, output, NULL);
+    gst_pad_add_probe(src, GST_PAD_PROBE_TYPE_BUFFER, finish_frame, output, NULL);
+    gst_climg_stamp_inputs(element, &output->latest_entry);
 }
 
 void gst_climg_output_clear(GstClimgOutput *output)
@@ -48,6 +78,7 @@ void gst_climg_output_start(GstClimgOutput *output)
 void gst_climg_output_stop(GstClimgOutput *output)
 {
     g_queue_clear_full(&output->fences, (GDestroyNotify)climg_fence_free);
+    gst_climg_cuda_output_clear(&output->cuda);
     gst_climg_profile_stop(&output->profile);
     GST_OBJECT_LOCK(output->element);
     g_autoptr(GstAllocator) allocator = g_steal_pointer(&output->allocator);
@@ -66,6 +97,15 @@ bool gst_climg_output_answer(GstClimgOutput *output, GstQuery *query)
     return gst_climg_context_answer(output->element, &output->device, query);
 }
 
+void gst_climg_output_answer_caps(GstClimgOutput *output, GstPad *pad, const GstCaps *caps, GstQuery *query)
+{
+    GstCaps *filter;
+    gst_query_parse_caps(query, &filter);
+    g_autoptr(ClimgDevice) device = gst_climg_context_load(output->element, &output->device);
+    g_autoptr(GstCaps) result = gst_climg_caps_in_each_memory(pad, device, caps, filter);
+    gst_query_set_caps_result(query, result);
+}
+
 bool gst_climg_output_propose(GstClimgOutput *output, GstQuery *query)
 {
     GST_OBJECT_LOCK(output->element);
@@ -76,6 +116,8 @@ bool gst_climg_output_propose(GstClimgOutput *output, GstQuery *query)
     gst_query_parse_allocation(query, &caps, NULL);
     if (!allocator || !caps || !gst_climg_video_from_caps(&video, caps, NULL, NULL))
         return false;
+    if (gst_climg_caps_have_cuda(caps))
+        return true; /* upstream has its own pool */
     g_autoptr(GstBufferPool) pool =
         gst_climg_pool_new(allocator, caps, video.info.size, GST_CLIMG_FRAMES_IN_FLIGHT);
     if (pool) {
@@ -108,7 +150,7 @@ bool gst_climg_output_throttle(GstClimgOutput *output, ClimgBuffer *frame, GErro
     if (output->fences.length <= GST_CLIMG_FRAMES_IN_FLIGHT)
         return true;
     g_autoptr(ClimgFence) oldest = g_queue_pop_head(&output->fences);
-    return climg_fence_wait(oldest, error);
+    return gst_climg_throttle_on(oldest, error);
 }
 
 bool gst_climg_output_submit(GstClimgOutput *output, GstBuffer *result, GError **error)

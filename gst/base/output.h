@@ -1,6 +1,7 @@
 /* An element's memory, and its results on their way downstream: video, or a tensor. */
 #pragma once
 
+#include "base/cuda-output.h"
 #include "base/profile.h"
 #include "library/shared/video.h"
 
@@ -14,8 +15,11 @@ typedef struct {
     GstAllocator *allocator;
     GQueue fences; /* of the frames that are handed on, but that the device may not have finished */
     GstClimgProfile profile;
+    GstClimgCudaOutput cuda;
+    _Atomic GstClockTime latest_entry; /* for the stamps that clbench reads */
 } GstClimgOutput;
 
+/* The element has its pad "src" already. What that pushes under CUDA caps is copied into CUDA memory. */
 void gst_climg_output_init(GstClimgOutput *output, gpointer element);
 void gst_climg_output_clear(GstClimgOutput *output);
 
@@ -26,6 +30,9 @@ void gst_climg_output_stop(GstClimgOutput *output);
 
 /* Does the element's part of a context or profile query. False if it must travel on. */
 bool gst_climg_output_answer(GstClimgOutput *output, GstQuery *query);
+
+/* Answers a caps query on any pad of the element with the video of `caps`, in each memory that it can use. */
+void gst_climg_output_answer_caps(GstClimgOutput *output, GstPad *pad, const GstCaps *caps, GstQuery *query);
 
 /* Offers a pool to upstream, at any time. */
 bool gst_climg_output_propose(GstClimgOutput *output, GstQuery *query);

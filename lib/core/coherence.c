@@ -203,12 +203,16 @@ void climg_buffer_unmap(ClimgBuffer *buffer)
 
 void *climg_buffer_begin_copy(ClimgBuffer *buffer, ClimgAccess access, GError **error)
 {
-    return map(buffer, access, true, error);
+    void *bytes = map(buffer, access, true, error);
+    if (bytes)
+        buffer->copy_start = g_get_monotonic_time();
+    return bytes;
 }
 
 void climg_buffer_end_copy(ClimgBuffer *buffer)
 {
     ClimgDevice *device = buffer->device;
+    climg_count_delay(CLIMG_DELAY_COPYING, buffer->copy_start);
     CLIMG_LOCKED(device);
     device->counters[CLIMG_COUNTER_HOST_COPIES]++;
     buffer->copier = NULL;

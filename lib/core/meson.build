@@ -1,7 +1,10 @@
 climg_sources = files(
+  'activity.c',
   'batch.c',
   'coherence.c',
   'compile.c',
+  'cuda-driver.c',
+  'cuda.c',
   'device.c',
   'discovery.c',
   'error.c',
@@ -15,6 +18,7 @@ climg_sources = files(
   'params.c',
   'replay.c',
   'shape.c',
+  'shared-memory.c',
   'step.c',
   'storage.c',
   'submit.c',

@@ -1,6 +1,6 @@
 /* Ordering other people's OpenCL commands with ours. */
 #include "core/native.h"
-#include "core/opencl.h"
+#include "core/shared-memory.h"
 #include "core/step.h"
 
 cl_context climg_device_cl_context(const ClimgDevice *device)
@@ -65,8 +65,10 @@ cl_mem climg_buffer_begin_cl(ClimgBuffer *buffer, ClimgAccess access, cl_command
     const bool usable = climg_device_usable_locked(device, error) && climg_outcome_ok(buffer->outcome, error);
     g_mutex_unlock(&device->lock);
 
-    const cl_int status = ready ? clEnqueueBarrierWithWaitList(queue, 1, &ready->event, NULL) : CL_SUCCESS;
+    cl_int status = ready ? clEnqueueBarrierWithWaitList(queue, 1, &ready->event, NULL) : CL_SUCCESS;
     g_clear_pointer(&ready, climg_event_unref);
+    if (usable && status == CL_SUCCESS)
+        status = climg_enqueue_acquire(buffer, queue);
     return usable && climg_cl_ok(status, "lend a buffer to a queue", error) ? buffer->memory : NULL;
 }
 
@@ -75,8 +77,8 @@ bool climg_buffer_end_cl(ClimgBuffer *buffer, ClimgAccess access, cl_command_que
     if (!climg_given(buffer, error) || !climg_given(queue, error))
         return false;
     cl_event theirs = NULL;
-    cl_int status = CL_SUCCESS;
-    if (!is_compute_queue(buffer->device, queue))
+    cl_int status = climg_enqueue_release(buffer, queue);
+    if (status == CL_SUCCESS && !is_compute_queue(buffer->device, queue))
         status = clEnqueueMarkerWithWaitList(queue, 0, NULL, &theirs);
     if (theirs && (status = clFlush(queue)) != CL_SUCCESS)
         clReleaseEvent(theirs);

@@ -78,6 +78,8 @@ enum {
     CLIMG_BUFFER_SLACK = 1024
 };
 
+typedef struct ClimgSharedMemory ClimgSharedMemory;
+
 struct ClimgBuffer {
     gatomicrefcount references;
     ClimgDevice *device;
@@ -88,13 +90,15 @@ struct ClimgBuffer {
     cl_mem memory;
     cl_mem staging; /* the pinned block behind `host`, where memory is not shared */
     void *host;
+    ClimgSharedMemory *shared; /* what `memory` becomes once CUDA has used the buffer */
 
     bool valid[2]; /* by ClimgSide; neither once discarded */
     int maps;
     ClimgAccess map_access;
     ClimgPoint mapped_at; /* what the host must wait for before it touches the bytes */
     GThread *copier;      /* is copying pixels in or out, which other threads wait for */
-    ClimgPoint last;      /* the latest commands to touch the buffer */
+    gint64 copy_start;
+    ClimgPoint last; /* the latest commands to touch the buffer */
     ClimgOutcome *outcome;
 };
 
@@ -146,6 +150,9 @@ typedef struct {
 } ClimgEvent;
 
 #define CLIMG_LOCKED(device) g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(device)->lock)
+
+/* activity.c. `since` is a monotonic time. */
+void climg_count_delay(ClimgDelay delay, gint64 since);
 
 /* error.c */
 bool climg_cl_ok(cl_int status, const char *action, GError **error);

@@ -1,6 +1,6 @@
 /* The memory behind buffers: made on first use, and recycled by size. */
 #include "core/device.h"
-#include "core/opencl.h"
+#include "core/shared-memory.h"
 #include <string.h>
 
 enum {
@@ -119,6 +119,8 @@ void climg_buffer_destroy(ClimgBuffer *buffer)
     ClimgDevice *device = buffer->device;
     g_mutex_lock(&device->lock);
     climg_await_submission_locked(device);
+    if (buffer->shared)
+        climg_wait_locked(device, buffer->last, NULL);
     if (buffer->staging)
         climg_wait_locked(device, climg_buffer_point_locked(buffer, CLIMG_UPLOADS | CLIMG_DOWNLOADS), NULL);
     g_mutex_unlock(&device->lock);
@@ -130,6 +132,7 @@ void climg_buffer_destroy(ClimgBuffer *buffer)
         clReleaseMemObject(buffer->staging);
     }
     g_clear_pointer(&buffer->memory, clReleaseMemObject);
+    g_clear_pointer(&buffer->shared, climg_shared_memory_free);
     free_buffer(buffer);
 }
 

@@ -2,7 +2,7 @@
  *
  * A thread that finds nobody submitting does it itself, so a lone stream pays for no hand-over. It leaves
  * what others add meanwhile to the relief thread, so that its own stream keeps its turn. */
-#include "core/opencl.h"
+#include "core/shared-memory.h"
 
 /* Events that nobody waits for are looked at once there are this many. */
 #define MOST_UNWATCHED_EVENTS 64
@@ -30,7 +30,7 @@ static bool enqueue(const ClimgCommand *command, cl_command_queue queue, const C
             return false;
         }
     }
-    const cl_int status = command->enqueue(command, queue, after, done);
+    const cl_int status = climg_enqueue_command(command, queue, after, done);
     if (status != CL_SUCCESS)
         spoil_results(command, status, command->action);
     return status == CL_SUCCESS;

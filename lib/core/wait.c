@@ -171,8 +171,10 @@ static void block_in_driver(ClimgDevice *device, ClimgPoint point)
 bool climg_wait_locked(ClimgDevice *device, ClimgPoint point, GError **error)
 {
     if (!is_over(device, point)) {
+        const gint64 start = g_get_monotonic_time();
         climg_mark_kernels_locked(device, point.batch[CLIMG_QUEUE_COMPUTE]);
         (device->is_cpu && !device->gpu_shapes ? block_in_driver : take_turns_at_polling)(device, point);
+        climg_count_delay(CLIMG_DELAY_WAITING, start);
     }
     return climg_device_usable_locked(device, error);
 }

@@ -1,5 +1,6 @@
 climg_sources += files(
   'color.c',
+  'cuda.c',
   'kernel.c',
   'layout.c',
   'lens-points.c',

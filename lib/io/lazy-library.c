@@ -1,4 +1,5 @@
 #include "io/lazy-library.h"
+#include "core/error.h"
 #include <dlfcn.h>
 
 static char *load(const ClimgLazyLibrary *library)

@@ -1,4 +1,5 @@
 #include "io/npz.h"
+#include "core/error.h"
 #include "io/lazy-library.h"
 #include <zip.h>
 

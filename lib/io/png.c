@@ -1,4 +1,5 @@
 /* PNG, through libpng. Samples are taken as they are stored: gamma and colour profiles are not applied. */
+#include "core/error.h"
 #include "io/lazy-library.h"
 #include "io/raster.h"
 #include <png.h>

@@ -1,4 +1,5 @@
 /* TIFF, through libtiff: one gray or RGB page of integers or floats, in strips or tiles. */
+#include "core/error.h"
 #include "io/lazy-library.h"
 #include "io/raster.h"
 #include "io/samples.h"

@@ -36,13 +36,15 @@ static const GstClimgSchema schema = {sizeof(Settings), properties};
 typedef struct {
     GstBaseTransform parent;
     GstClimgValues values;
-    const Settings *active; /* those of `values` */
-    ClimgDevice *device;    /* NULL until one is seen upstream */
-    GQueue fences;          /* of the frames that are passed on but not yet counted */
+    const Settings *active;  /* those of `values` */
+    GstClimgTracker tracker; /* of the frames that are passed on but not yet counted */
+    GstPadChainFunction parent_chain;
+    GstClockTime push_start; /* 0 unless a frame is on its way downstream */
+    GstClimgDelays before_push;
     guint64 frames_seen;
     bool measuring, profiling, finished;
     GstClockTime last_report;
-    GstClimgMeter meter;
+    GstClimgMeter *meter; /* too large for an instance */
 } GstClBench;
 
 typedef GstBaseTransformClass GstClBenchClass;
@@ -62,17 +64,18 @@ static bool refresh(GstClBench *self)
 
 static void forget_frames(GstClBench *self)
 {
-    g_queue_clear_full(&self->fences, (GDestroyNotify)climg_fence_free);
+    for (GstClimgTrackedFrame frame; gst_climg_tracker_take(&self->tracker, 0, &frame);)
+        climg_fence_free(frame.fence);
 }
 
 static void start_measuring(GstClBench *self)
 {
-    if (!self->device)
-        self->device = gst_climg_context_query_peer(self->parent.sinkpad);
+    if (!self->tracker.device)
+        gst_climg_tracker_start(&self->tracker, gst_climg_context_query_peer(self->parent.sinkpad));
     if (self->profiling)
         gst_climg_profile_restart_upstream(self->parent.sinkpad);
-    gst_climg_meter_start(&self->meter, self->device);
-    self->last_report = self->meter.start;
+    gst_climg_meter_start(self->meter, &self->tracker);
+    self->last_report = self->meter->start;
 }
 
 static void start_run(GstClBench *self)
@@ -87,13 +90,14 @@ static void start_run(GstClBench *self)
 /* Counts the frames that have finished, and waits for all but the newest `leave`. */
 static bool count_finished(GstClBench *self, guint leave, GError **error)
 {
-    while (self->fences.length > leave ||
-           (self->fences.head && climg_fence_is_reached(self->fences.head->data))) {
-        g_autoptr(ClimgFence) oldest = g_queue_pop_head(&self->fences);
-        if (!climg_fence_wait(oldest, error))
+    for (GstClimgTrackedFrame frame; gst_climg_tracker_take(&self->tracker, leave, &frame);) {
+        g_autoptr(ClimgFence) fence = frame.fence;
+        if (!gst_climg_throttle_on(fence, error))
             return false;
+        if (!frame.finish)
+            frame.finish = gst_util_get_timestamp();
         if (self->measuring)
-            gst_climg_meter_count_frame(&self->meter);
+            gst_climg_meter_count_frame(self->meter, &frame);
     }
     return true;
 }
@@ -101,8 +105,8 @@ static bool count_finished(GstClBench *self, guint leave, GError **error)
 static GstStructure *make_report(GstClBench *self)
 {
     if (!self->measuring) /* so that a stream that ends in its warm-up reports nothing of it */
-        gst_climg_meter_start(&self->meter, self->device);
-    GstStructure *report = gst_climg_meter_report(&self->meter, self->device);
+        gst_climg_meter_start(self->meter, &self->tracker);
+    GstStructure *report = gst_climg_meter_report(self->meter, &self->tracker);
     gst_structure_set(report, "final", G_TYPE_BOOLEAN, self->finished, NULL);
     if (self->profiling) {
         g_auto(GValue) elements = G_VALUE_INIT;
@@ -153,23 +157,41 @@ static void await_foreign(GstBuffer *buffer)
     }
 }
 
+/* Where the memory is not ours, the frame is finished by the time this returns. */
+static bool take_foreign_frame(GstClBench *self, GstBuffer *buffer, GstClimgTrackedFrame frame,
+                               GError **error)
+{
+    if (!count_finished(self, 0, error))
+        return false;
+    const GstClockTime start = gst_util_get_timestamp();
+    if (self->active->mode == CLIMG_SIDE_HOST)
+        await_foreign(buffer);
+    frame.arrival = frame.finish = gst_util_get_timestamp();
+    self->meter->spent.upstream.copying += (double)(frame.finish - start) / GST_SECOND;
+    if (self->measuring)
+        gst_climg_meter_count_frame(self->meter, &frame);
+    return true;
+}
+
 static bool take_frame(GstClBench *self, GstBuffer *buffer, GError **error)
 {
+    const GstClockTime now = gst_util_get_timestamp();
+    GstClimgStamp stamp = {now};
+    gst_climg_stamp_read(buffer, &stamp);
+    gst_climg_delays_add(&self->meter->spent.upstream, &stamp.delays);
+    GstClimgTrackedFrame frame = {.entry = stamp.entry, .arrival = now};
+
     const ClimgSide side = self->active->mode;
     GstMemory *memory = gst_buffer_n_memory(buffer) ? gst_buffer_peek_memory(buffer, 0) : NULL;
     ClimgBuffer *ours = memory ? gst_climg_memory_buffer(memory) : NULL;
-    if (!ours) {
-        if (side == CLIMG_SIDE_HOST)
-            await_foreign(buffer);
-        if (self->measuring)
-            gst_climg_meter_count_frame(&self->meter);
-        return true;
-    }
-    if (!self->device)
-        self->device = climg_device_ref(gst_climg_memory_device(memory));
+    if (!ours)
+        return take_foreign_frame(self, buffer, frame, error);
+    if (!self->tracker.device)
+        gst_climg_tracker_start(&self->tracker, climg_device_ref(gst_climg_memory_device(memory)));
     if (side == CLIMG_SIDE_HOST && !climg_buffer_prefetch(ours, side, error))
         return false;
-    g_queue_push_tail(&self->fences, climg_buffer_fence(ours, side));
+    frame.fence = climg_buffer_fence(ours, side);
+    gst_climg_tracker_add(&self->tracker, frame);
     return count_finished(self, GST_CLIMG_FRAMES_IN_FLIGHT, error);
 }
 
@@ -181,17 +203,35 @@ static GstFlowReturn transform_ip(GstBaseTransform *base, GstBuffer *buffer)
         return GST_FLOW_ERROR;
     if (!take_frame(self, buffer, &error))
         return gst_climg_post_error(self, error);
+    gst_climg_delays_take(&self->meter->spent.upstream);
 
     if (++self->frames_seen >= (guint)self->active->warmup && !self->measuring) {
         if (!count_finished(self, 0, &error))
             return gst_climg_post_error(self, error);
+        gst_climg_delays_take(&(GstClimgDelays){0}); /* they belong to the warm-up */
         self->measuring = true;
         start_measuring(self);
     }
     const double since_report = (double)(gst_util_get_timestamp() - self->last_report) / GST_SECOND;
-    if (self->meter.frames && self->active->interval > 0 && since_report >= self->active->interval)
+    if (self->meter->frames && self->active->interval > 0 && since_report >= self->active->interval)
         publish_report(self, NULL);
+    self->push_start = gst_util_get_timestamp();
+    self->before_push = gst_climg_thread_delays();
     return GST_FLOW_OK;
+}
+
+/* The parent has no hook for the end of a push. */
+static GstFlowReturn chain(GstPad *pad, GstObject *element, GstBuffer *buffer)
+{
+    GstClBench *self = (GstClBench *)element;
+    self->push_start = 0;
+    const GstFlowReturn flow = self->parent_chain(pad, element, buffer);
+    if (self->push_start) {
+        self->meter->spent.pushing += (double)(gst_util_get_timestamp() - self->push_start) / GST_SECOND;
+        gst_climg_delays_add_since(&self->meter->spent.downstream, self->before_push);
+        gst_climg_delays_take(&(GstClimgDelays){0}); /* or the next frame would carry them */
+    }
+    return flow;
 }
 
 static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
@@ -213,6 +253,7 @@ static gboolean start(GstBaseTransform *base)
     if (!refresh(self))
         return FALSE;
     self->profiling = self->active->profile;
+    gst_climg_stamps_begin();
     start_run(self);
     return TRUE;
 }
@@ -225,7 +266,8 @@ static gboolean stop(GstBaseTransform *base)
         finish_run(self);
     self->frames_seen = 0;
     forget_frames(self);
-    g_clear_pointer(&self->device, climg_device_unref);
+    gst_climg_tracker_stop(&self->tracker);
+    gst_climg_stamps_end();
     gst_climg_values_activate(&self->values, NULL);
     return TRUE;
 }
@@ -238,6 +280,8 @@ static void before_transform(GstBaseTransform *base, GstBuffer *buffer)
 static void finalize(GObject *object)
 {
     gst_climg_values_clear(&((GstClBench *)object)->values);
+    g_mutex_clear(&((GstClBench *)object)->tracker.lock);
+    g_free(((GstClBench *)object)->meter);
     G_OBJECT_CLASS(PARENT)->finalize(object);
 }
 
@@ -266,6 +310,10 @@ static void gst_climg_bench_init(GstClBench *self)
 {
     gst_climg_values_init(&self->values, self, &schema);
     gst_base_transform_set_passthrough(&self->parent, TRUE);
+    g_mutex_init(&self->tracker.lock);
+    self->meter = g_new0(GstClimgMeter, 1);
+    self->parent_chain = GST_PAD_CHAINFUNC(self->parent.sinkpad);
+    gst_pad_set_chain_function(self->parent.sinkpad, chain);
 }
 
 GST_CLIMG_REGISTER(bench)

@@ -4,7 +4,7 @@ names = [
   'transfer',
 ]
 plugin_sources += files(
-  'meter.c',
+  'limit.c', 'meter.c', 'tracker.c',
   'report.c',
   'test-frames.c',
 )

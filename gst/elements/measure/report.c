@@ -12,13 +12,15 @@ static double number(const GstStructure *structure, const char *name)
 char *gst_climg_report_to_text(const GstStructure *report, const char *name)
 {
     const GstStructure *ms = gst_value_get_structure(gst_structure_get_value(report, "frame_ms"));
+    const GstStructure *latency = gst_value_get_structure(gst_structure_get_value(report, "latency_ms"));
     GString *text = g_string_new(NULL);
     g_string_printf(
         text,
         "%s: %.1f fps, %" G_GUINT64_FORMAT " frames in %.2f s; ms a frame: p50 %.2f, p95 %.2f, p99 %.2f, "
-        "max %.2f; CPU %.0f%%; device: %s\n",
+        "max %.2f; latency: p50 %.2f, p99 %.2f; limit: %s; CPU %.0f%%; device: %s\n",
         name, number(report, "fps"), g_value_get_uint64(gst_structure_get_value(report, "frames")),
         number(report, "seconds"), number(ms, "p50"), number(ms, "p95"), number(ms, "p99"), number(ms, "max"),
+        number(latency, "p50"), number(latency, "p99"), gst_structure_get_string(report, "limit"),
         number(report, "cpu_percent"), gst_structure_get_string(report, "device"));
 
     const GValue *elements = gst_structure_get_value(report, "elements");

@@ -25,7 +25,7 @@ static GstFlowReturn upload(GstBaseTransform *base, GstBuffer *input, GstBuffer 
     GstClimgFilter *self = (GstClimgFilter *)base;
     g_autoptr(GError) error = NULL;
     ClimgBuffer *frame = gst_climg_memory_buffer(gst_buffer_peek_memory(output, 0));
-    if ((input != output && !gst_climg_buffer_import(input, &self->stream.in, output, &error)) ||
+    if ((input != output && !gst_climg_input_copy(&self->input, input, output, &error)) ||
         !climg_buffer_prefetch(frame, CLIMG_SIDE_DEVICE, &error) ||
         !gst_climg_output_throttle(&self->output, frame, &error))
         return gst_climg_post_error(self, error);

@@ -1,4 +1,5 @@
 #include "elements/pixel/combine-caps.h"
+#include "base/cuda-caps.h"
 #include "base/messages.h"
 
 static bool is_mask(gconstpointer pad)
@@ -30,16 +31,20 @@ static gboolean must_match(GQuark field, GValue *value, gpointer pad)
 /* From what sink_0 has, or may get. */
 static GstCaps *matching_caps(GstPad *pad, GstPad *first, GstCaps *downstream)
 {
-    GstCaps *caps = gst_pad_get_current_caps(first);
-    caps = gst_caps_make_writable(caps ? caps : gst_pad_peer_query_caps(first, downstream));
+    g_autoptr(GstCaps) current = gst_pad_get_current_caps(first),
+                       wanted = gst_climg_caps_in_each_memory(first, NULL, downstream, NULL),
+                       possible = current ? gst_caps_ref(current) : gst_pad_peer_query_caps(first, wanted);
+    GstCaps *caps = gst_caps_make_writable(gst_climg_caps_in_each_memory(pad, NULL, possible, NULL));
     for (guint i = 0; i < gst_caps_get_size(caps); i++)
         gst_structure_filter_and_map_in_place(gst_caps_get_structure(caps, i), must_match, pad);
     return caps;
 }
 
 /* An input that can match sink_0 is made to. One that cannot is let in, so that it can be refused by name. */
-static GstCaps *sink_caps(GstPad *pad, GstPad *first, GstPad *src, GstCaps *filter)
+GstCaps *gst_climg_combine_sink_caps(GstPad *pad, GstPad *first, GstPad *src, GstQuery *query)
 {
+    GstCaps *filter;
+    gst_query_parse_caps(query, &filter);
     g_autoptr(GstCaps) output = gst_pad_get_pad_template_caps(src);
     g_autoptr(GstCaps) downstream = gst_pad_peer_query_caps(src, output);
     if (pad == first)
@@ -52,16 +57,6 @@ static GstCaps *sink_caps(GstPad *pad, GstPad *first, GstPad *src, GstCaps *filt
     const bool can_match =
         gst_pad_is_active(pad) && gst_caps_can_intersect(possible, filter ? filter : known);
     return gst_caps_ref(can_match ? matching : known);
-}
-
-void gst_climg_combine_answer_caps(GstPad *pad, GstPad *first, GstPad *src, GstQuery *query)
-{
-    GstCaps *filter;
-    gst_query_parse_caps(query, &filter);
-    g_autoptr(GstCaps) caps = sink_caps(pad, first, src, filter);
-    g_autoptr(GstCaps) result =
-        filter ? gst_caps_intersect_full(filter, caps, GST_CAPS_INTERSECT_FIRST) : gst_caps_ref(caps);
-    gst_query_set_caps_result(query, result);
 }
 
 static bool is_hdr(GstVideoTransferFunction transfer)

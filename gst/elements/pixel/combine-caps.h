@@ -6,8 +6,8 @@
 /* The output's, for a pad that has caps. */
 GstCaps *gst_climg_combine_output_caps(const GstClimgCombinePad *first, GstCaps *downstream);
 
-/* Answers a caps query on the sink pad `pad`. */
-void gst_climg_combine_answer_caps(GstPad *pad, GstPad *first, GstPad *src, GstQuery *query);
+/* The video that the sink pad `pad` takes, in answer to a caps query. */
+GstCaps *gst_climg_combine_sink_caps(GstPad *pad, GstPad *first, GstPad *src, GstQuery *query);
 
 /* Whether the frame in use has the size of the first's, and its format and colorimetry unless it is the
  * mask. */

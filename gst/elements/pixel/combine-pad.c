@@ -1,4 +1,5 @@
 #include "elements/pixel/combine-pad.h"
+#include "base/cuda-caps.h"
 #include "base/messages.h"
 
 typedef GstAggregatorPadClass GstClimgCombinePadClass;
@@ -8,7 +9,7 @@ bool gst_climg_combine_pad_set_caps(GstClimgCombinePad *pad, GstCaps *caps, Clim
                                     GError **error)
 {
     const bool ok = gst_climg_input_set_caps(&pad->input, caps, device, error);
-    gst_caps_replace(&pad->caps, ok ? caps : NULL);
+    gst_caps_take(&pad->caps, ok ? gst_climg_plain_caps(caps) : NULL);
     return ok;
 }
 

@@ -1,4 +1,5 @@
 /* clcombine. The output has the caps, segments, times and metas of sink_0, and the other pads follow it. */
+#include "base/cuda-caps.h"
 #include "base/device.h"
 #include "base/element.h"
 #include "base/metas.h"
@@ -200,7 +201,9 @@ static GstFlowReturn update_src_caps(GstAggregator *base, GstCaps *downstream, G
     const GstClimgCombinePad *first = ((GstClCombine *)base)->first;
     if (!first->caps)
         return GST_AGGREGATOR_FLOW_NEED_DATA;
-    *result = gst_climg_combine_output_caps(first, downstream);
+    g_autoptr(GstCaps) plain = gst_climg_plain_caps(downstream);
+    *result = gst_climg_choose_memory(base->srcpad, ((GstClCombine *)base)->output.device,
+                                      gst_climg_combine_output_caps(first, plain), downstream);
     return GST_FLOW_OK;
 }
 
@@ -303,7 +306,9 @@ static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery 
     GstClCombine *self = (GstClCombine *)base;
     if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
         return gst_climg_output_answer(&self->output, query) || PARENT->sink_query(base, pad, query);
-    gst_climg_combine_answer_caps(GST_PAD(pad), GST_PAD(self->first), base->srcpad, query);
+    g_autoptr(GstCaps) caps =
+        gst_climg_combine_sink_caps(GST_PAD(pad), GST_PAD(self->first), base->srcpad, query);
+    gst_climg_output_answer_caps(&self->output, GST_PAD(pad), caps, query);
     return TRUE;
 }
 
@@ -404,11 +409,10 @@ static void add_template(GstElementClass *klass, const char *name, GstPadPresenc
                          const char *formats)
 {
     const bool is_src = g_str_equal(name, "src");
-    g_autoptr(GstCaps) caps = gst_climg_raw_caps(formats);
     gst_element_class_add_pad_template(
-        klass,
-        gst_pad_template_new_with_gtype(name, is_src ? GST_PAD_SRC : GST_PAD_SINK, presence, caps,
-                                        is_src ? GST_TYPE_AGGREGATOR_PAD : gst_climg_combine_pad_get_type()));
+        klass, gst_climg_template_new(name, is_src ? GST_PAD_SRC : GST_PAD_SINK, presence,
+                                      gst_climg_raw_caps(formats),
+                                      is_src ? GST_TYPE_AGGREGATOR_PAD : gst_climg_combine_pad_get_type()));
 }
 
 static void gst_climg_combine_class_init(GstClCombineClass *klass)

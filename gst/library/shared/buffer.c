@@ -154,6 +154,13 @@ bool gst_climg_buffer_view(GstBuffer *buffer, const GstClimgVideo *video, const 
     return true;
 }
 
+gsize gst_climg_buffer_find_plane(GstBuffer *buffer, const GstClimgVideo *video, guint index, gssize *stride)
+{
+    const Extent extent = extent_of(buffer, video, index);
+    *stride = extent.stride;
+    return extent.top;
+}
+
 bool gst_climg_buffer_has_default_layout(GstBuffer *buffer, const GstClimgVideo *video)
 {
     for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES(&video->info); i++) {

@@ -13,6 +13,9 @@ bool gst_climg_buffer_view(GstBuffer *buffer, const GstClimgVideo *video, const 
 /* Copies the pixels of any buffer, on the host, into one of ours in the default layout. */
 bool gst_climg_buffer_import(GstBuffer *buffer, const GstClimgVideo *video, GstBuffer *ours, GError **error);
 
+/* The offset of a plane's top row among all the bytes of the buffer. */
+gsize gst_climg_buffer_find_plane(GstBuffer *buffer, const GstClimgVideo *video, guint index, gssize *stride);
+
 bool gst_climg_buffer_has_default_layout(GstBuffer *buffer, const GstClimgVideo *video);
 
 bool gst_climg_buffer_is_interlaced(GstBuffer *buffer, const GstClimgVideo *video);

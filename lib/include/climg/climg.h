@@ -29,11 +29,12 @@
 #include <climg/calibration.h>
 #include <climg/canny.h>
 #include <climg/color.h>
-#include <climg/compose.h>
 #include <climg/colorize.h>
+#include <climg/compose.h>
 #include <climg/composite.h>
 #include <climg/copy.h>
 #include <climg/corners.h>
+#include <climg/cuda.h>
 #include <climg/debayer.h>
 #include <climg/deinterlace.h>
 #include <climg/denoise.h>

@@ -18,6 +18,24 @@ CLIMG_API void climg_timer_stop(ClimgTimer *timer);
 /* Waits for the timed operations, and gives their total since the timer was made. */
 CLIMG_API bool climg_timer_read(ClimgTimer *timer, double *seconds, GError **error);
 
+typedef enum {
+    CLIMG_DELAY_WAITING, /* for a device's kernels and transfers */
+    CLIMG_DELAY_COPYING, /* pixels on the host, or from and to CUDA memory */
+} ClimgDelay;
+
+/* The seconds that the calling thread has spent so, since it began. */
+CLIMG_API double climg_thread_delay(ClimgDelay delay);
+
+typedef enum {
+    CLIMG_ACTIVITY_IDLE,
+    CLIMG_ACTIVITY_KERNELS,
+    CLIMG_ACTIVITY_TRANSFERS, /* and no kernel can run until they end */
+} ClimgActivity;
+
+/* What the device is doing at this moment about the work that fences and maps have asked for. It waits for
+ * nothing, and many samples show what limits the device. */
+CLIMG_API ClimgActivity climg_device_activity(ClimgDevice *device);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClimgTimer, climg_timer_free)
 
 G_END_DECLS

@@ -84,6 +84,86 @@ GST_START_TEST(a_profile_lists_the_elements_upstream)
 }
 GST_END_TEST
 
+static GstStructure *final_report(const char *description)
+{
+    g_autoptr(GstElement) pipeline = pipeline_new("%s", description);
+    g_autoptr(GPtrArray) reports = pipeline_finish(pipeline);
+    return g_ptr_array_steal_index(reports, reports->len - 1);
+}
+
+static double median_latency(const char *description)
+{
+    g_autoptr(GstStructure) report = final_report(description);
+    const GstStructure *latency = gst_value_get_structure(gst_structure_get_value(report, "latency_ms"));
+    return g_value_get_double(gst_structure_get_value(latency, "p50"));
+}
+
+#define FEW "videotestsrc num-buffers=8 ! video/x-raw,format=GRAY8,width=64,height=48"
+#define BENCH "clbench silent=true warmup=2"
+
+static const char *const late_paths[] = {
+    FEW " ! clblur ! identity sleep-time=20000 ! clblur ! " BENCH " ! fakesink",
+    FEW " ! clblur ! videoconvert ! video/x-raw,format=RGB ! identity sleep-time=20000 ! " BENCH
+        " ! fakesink",
+    FEW " ! tee name=t ! queue ! fakesink t. ! clblur ! identity sleep-time=20000 ! " BENCH " ! fakesink",
+    FEW " ! tee name=t ! queue ! clblur ! identity sleep-time=20000 ! c.sink_0 t. ! queue ! c.sink_1 "
+        "clcombine name=c ! " BENCH " ! fakesink",
+};
+
+GST_START_TEST(latency_counts_from_the_first_of_our_elements)
+{
+    fail_unless(median_latency(late_paths[__i__]) >= 20 * 0.99);
+}
+GST_END_TEST
+
+/* Neither the time before the first element nor the time until the next frame is latency. */
+GST_START_TEST(a_paced_stream_has_less_latency_than_its_period)
+{
+    const double latency =
+        median_latency(FEW " ! identity sleep-time=200000 ! clblur ! " BENCH " mode=device ! fakesink");
+    fail_unless(latency > 0 && latency < 150, "%g ms", latency);
+}
+GST_END_TEST
+
+#define HEAVY                                                                                              \
+    "cltestsrc memory=device num-buffers=24 ! video/x-raw,format=GRAY8,width=3840,height=2160 ! clblur ! " \
+    "clblur ! clblur ! clblur"
+
+static const struct {
+    const char *limit, *description;
+} limits[] = {
+    {"upstream", FEW " ! identity sleep-time=50000 ! clblur ! " BENCH " ! fakesink"},
+    {"upstream", FEW " ! identity sleep-time=50000 ! " BENCH " ! fakesink"},
+    {"downstream", FEW " ! clblur ! " BENCH " ! identity sleep-time=50000 ! fakesink"},
+    {"downstream",
+     FEW " ! clblur ! queue ! " BENCH " ! queue max-size-buffers=1 ! identity sleep-time=50000 ! fakesink"},
+    {"device", HEAVY " ! " BENCH " mode=device ! fakesink"},
+    {"device", HEAVY " ! queue ! " BENCH " mode=device ! fakesink"},
+    {"device", HEAVY " ! " BENCH " mode=device ! clpyrdown ! clpyrdown ! cldownload ! fakesink"},
+    {"transfers", "cltestsrc memory=system num-buffers=24 ! video/x-raw,format=RGBA,width=3840,height=2160 ! "
+                  "clupload ! queue ! " BENCH " warmup=12 mode=device ! fakesink"},
+};
+
+GST_START_TEST(the_limit_is_named)
+{
+    g_autoptr(GstStructure) report = final_report(limits[__i__].description);
+    fail_unless_equals_string(gst_structure_get_string(report, "limit"), limits[__i__].limit);
+}
+GST_END_TEST
+
+GST_START_TEST(frames_are_stamped_only_while_a_clbench_runs)
+{
+    g_autoptr(Picture) input = picture_noise("GRAY8", 64, 48);
+    g_autoptr(Rig) rig = rig_new("clblur", NULL);
+    for (int i = 0; i < 3; i++) {
+        g_autoptr(Rig) bench = i == 1 ? rig_new("clbench silent=true", NULL) : NULL;
+        g_autoptr(GstBuffer) output = rig_transform(rig, input->caps, picture_pack(input, NULL));
+        const GstMetaInfo *stamp = gst_meta_get_info("GstClimgStampMeta");
+        fail_unless_equals_int(stamp ? gst_buffer_get_n_meta(output, stamp->api) : 0, i == 1);
+    }
+}
+GST_END_TEST
+
 GST_START_TEST(any_caps_are_measured)
 {
     g_autofree char *report = measure("fakesrc num-buffers=25 ! application/x-anything", "warmup=5");
@@ -171,6 +251,10 @@ static Suite *clbench_suite(void)
     tcase_add_test(tcase, start_up_counts_only_with_no_warmup);
     tcase_add_test(tcase, only_host_mode_downloads);
     tcase_add_test(tcase, a_profile_lists_the_elements_upstream);
+    tcase_add_table_test(tcase, latency_counts_from_the_first_of_our_elements, late_paths);
+    tcase_add_test(tcase, a_paced_stream_has_less_latency_than_its_period);
+    tcase_add_table_test(tcase, the_limit_is_named, limits);
+    tcase_add_test(tcase, frames_are_stamped_only_while_a_clbench_runs);
     tcase_add_test(tcase, any_caps_are_measured);
     tcase_add_test(tcase, a_stream_shorter_than_the_warmup_reports_no_frames);
     tcase_add_test(tcase, the_report_is_also_a_message);

@@ -1,5 +1,6 @@
 #define _GNU_SOURCE
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "driver.h"
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -149,6 +150,9 @@ CREATE(cl_command_queue, clCreateCommandQueue, DRIVER_ALLOCATIONS, 0,
        (context, id, properties))
 CREATE(cl_mem, clCreateBuffer, DRIVER_ALLOCATIONS, size,
        (cl_context context, cl_mem_flags flags, size_t size, void *host), (context, flags, size, host))
+CREATE(cl_mem, clCreateBufferWithProperties, DRIVER_ALLOCATIONS, 0,
+       (cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size, void *host),
+       (context, properties, flags, size, host))
 CREATE(cl_mem, clCreateSubBuffer, DRIVER_ALLOCATIONS, 0,
        (cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type, const void *region),
        (whole, flags, type, region))

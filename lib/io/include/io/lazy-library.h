@@ -1,7 +1,7 @@
-/* Libraries that are loaded when the first file needs them, so that other programs pay nothing for them. */
+/* Libraries that are loaded when first needed, so that other programs pay nothing for them. */
 #pragma once
 
-#include "core/error.h"
+#include <climg/error.h>
 
 typedef struct {
     const char *const *sonames; /* newest first; the functions that we call are the same in each */
