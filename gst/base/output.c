@@ -9,6 +9,20 @@
 /* Outputs are also held by a queue and by the consumer. */
 #define OUTPUT_FRAMES (GST_CLIMG_FRAMES_IN_FLIGHT + 2)
 
+/* Running further ahead of the device gains nothing, and would let a stream take several turns in a row. */
+#define LONGEST_LEAD_US 1000
+
+typedef struct {
+    ClimgFence *fence;
+    gint64 since;
+} InFlight;
+
+static void free_in_flight(gpointer frame)
+{
+    climg_fence_free(((InFlight *)frame)->fence);
+    g_free(frame);
+}
+
 static void post_failure(GstAllocator *allocator, const GError *error, GWeakRef *owner)
 {
     g_autoptr(GstElement) element = g_weak_ref_get(owner);
@@ -77,7 +91,7 @@ void gst_climg_output_start(GstClimgOutput *output)
 
 void gst_climg_output_stop(GstClimgOutput *output)
 {
-    g_queue_clear_full(&output->fences, (GDestroyNotify)climg_fence_free);
+    g_queue_clear_full(&output->fences, free_in_flight);
     gst_climg_cuda_output_clear(&output->cuda);
     gst_climg_profile_stop(&output->profile);
     GST_OBJECT_LOCK(output->element);
@@ -146,11 +160,16 @@ bool gst_climg_output_decide(GstClimgOutput *output, gsize size, GstQuery *query
 
 bool gst_climg_output_throttle(GstClimgOutput *output, ClimgBuffer *frame, GError **error)
 {
-    g_queue_push_tail(&output->fences, climg_buffer_fence(frame, CLIMG_SIDE_DEVICE));
-    if (output->fences.length <= GST_CLIMG_FRAMES_IN_FLIGHT)
-        return true;
-    g_autoptr(ClimgFence) oldest = g_queue_pop_head(&output->fences);
-    return gst_climg_throttle_on(oldest, error);
+    const InFlight newest = {climg_buffer_fence(frame, CLIMG_SIDE_DEVICE), g_get_monotonic_time()};
+    g_queue_push_tail(&output->fences, g_memdup2(&newest, sizeof newest));
+    bool ok = true;
+    while (ok && (output->fences.length > GST_CLIMG_FRAMES_IN_FLIGHT ||
+                  newest.since - ((InFlight *)output->fences.head->data)->since > LONGEST_LEAD_US)) {
+        InFlight *oldest = g_queue_pop_head(&output->fences);
+        ok = gst_climg_throttle_on(oldest->fence, error);
+        free_in_flight(oldest);
+    }
+    return ok;
 }
 
 bool gst_climg_output_submit(GstClimgOutput *output, GstBuffer *result, GError **error)

@@ -1,9 +1,10 @@
 /* Points in a device's work that the host can wait for. */
 #include "core/opencl.h"
 
-/* An event costs the host as much as a small kernel, so this many fences share one. Whoever waits for a fence
- * that many frames old then finds an event that is not at the very end of the queue. */
+/* An event costs the host as much as a small kernel, so fences that come in quick succession share one.
+ * Whoever waits for an older fence still finds an event that is not at the very end of the queue. */
 #define FENCES_FOR_AN_EVENT 3
+#define QUICK_SUCCESSION_US 200
 
 struct ClimgFence {
     ClimgDevice *device;
@@ -22,7 +23,10 @@ ClimgFence *climg_buffer_fence(ClimgBuffer *buffer, ClimgSide side)
         buffer, CLIMG_KERNELS | (side == CLIMG_SIDE_HOST ? CLIMG_DOWNLOADS : CLIMG_UPLOADS));
     fence->outcome = g_atomic_rc_box_acquire(buffer->outcome);
     const guint64 kernels = fence->point.batch[CLIMG_QUEUE_COMPUTE];
-    if (kernels > device->marked_batch && ++device->unmarked_fences >= FENCES_FOR_AN_EVENT) {
+    const gint64 now = g_get_monotonic_time();
+    if (kernels > device->marked_batch && (++device->unmarked_fences >= FENCES_FOR_AN_EVENT ||
+                                           now - device->fence_marked_at > QUICK_SUCCESSION_US)) {
+        device->fence_marked_at = now;
         climg_mark_kernels_locked(device, kernels);
         climg_hand_over_locked(device);
     }
