@@ -6,15 +6,16 @@ test_environment = {
 }
 
 suites = {}
-foreach name : ['chains', 'conventions', 'filter-frames', 'filter-streams', 'locale', 'no-driver', 'random', 'transfers']
+foreach name : ['base', 'chains', 'conventions', 'filter-frames', 'filter-streams', 'locale', 'no-driver', 'random', 'transfers']
   suites += {name: files(f'elements/test-@name@.c')}
 endforeach
 programs = {
   'core': executable('test-core', 'lib/test-core.c', dependencies: climg),
+  'frames': executable('test-frames', 'lib/test-frames.c', dependencies: [climg, libm]),
   'discovery': executable('test-discovery', 'lib/test-discovery.c', dependencies: [climg, opencl], export_dynamic: true),
 }
 # These run again on the transfer path of a discrete GPU.
-staged = ['chains', 'core', 'filter-streams', 'random', 'transfers']
+staged = ['chains', 'core', 'filter-streams', 'frames', 'random', 'transfers']
 # The quick tier leaves these out, as it does the second runs.
 slow = ['churn', 'faults', 'footprint', 'whole-frames']
 soak_only = []

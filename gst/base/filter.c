@@ -246,6 +246,22 @@ static gboolean src_event(GstBaseTransform *base, GstEvent *event)
     return PARENT->src_event(base, event);
 }
 
+/* An input that the element cannot use is refused by name when it comes, so it must not fail a link. */
+static void link_in_spite_of_input(GstBaseTransform *base, GstQuery *query)
+{
+    GstCaps *filter, *answer;
+    gst_query_parse_caps(query, &filter);
+    gst_query_parse_caps_result(query, &answer);
+    if (!gst_caps_is_empty(answer))
+        return;
+    g_autoptr(GstCaps) offered = gst_pad_peer_query_caps(base->sinkpad, NULL),
+                       known = gst_pad_get_pad_template_caps(base->sinkpad),
+                       made = gst_pad_get_pad_template_caps(base->srcpad);
+    g_autoptr(GstCaps) wider = filter ? gst_caps_intersect(filter, made) : gst_caps_ref(made);
+    if (!gst_caps_can_intersect(offered, known))
+        gst_query_set_caps_result(query, wider);
+}
+
 static gboolean answer_query(GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
 {
     if (gst_climg_output_answer(&((GstClimgFilter *)base)->output, query))
@@ -253,6 +269,8 @@ static gboolean answer_query(GstBaseTransform *base, GstPadDirection direction, 
     const gboolean answered = PARENT->query(base, direction, query);
     if (direction == GST_PAD_SINK)
         gst_climg_input_widen_answer(base->sinkpad, query);
+    else if (answered && GST_QUERY_TYPE(query) == GST_QUERY_CAPS)
+        link_in_spite_of_input(base, query);
     return answered;
 }
 

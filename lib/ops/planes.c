@@ -60,7 +60,7 @@ bool climg_work_unpacked(const ClimgFrame *src, const ClimgFrame *dst, ClimgFram
                           data, error);
 }
 
-static ClimgLayout working_layout(const ClimgFrame *frame, const ClimgPlaneWork *work)
+ClimgLayout climg_working_layout(const ClimgFrame *frame, const ClimgPlaneWork *work)
 {
     const bool by_colors = work->needs_whole_colors || work->chroma != CLIMG_ALL_PLANES;
     if (climg_layout_info(frame)->packing)
@@ -114,7 +114,7 @@ bool climg_for_each_plane(const ClimgFrame *src, const ClimgFrame *dst, const Cl
     if (work->reach == CLIMG_READS_ANYWHERE && src->interlaced)
         return climg_invalid(
             error, "Moving the pixels of an interlaced frame would mix its fields: deinterlace it first");
-    return work_in_layout(src, dst, working_layout(src, work),
+    return work_in_layout(src, dst, climg_working_layout(src, work),
                           work->reach == CLIMG_READS_NEIGHBOURS ? treat_fields : treat_planes, (gpointer)work,
                           error);
 }

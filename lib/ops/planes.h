@@ -41,6 +41,9 @@ typedef struct {
 bool climg_for_each_plane(const ClimgFrame *src, const ClimgFrame *dst, const ClimgPlaneWork *work,
                           GError **error);
 
+/* That of the frame which `operate` sees. */
+ClimgLayout climg_working_layout(const ClimgFrame *frame, const ClimgPlaneWork *work);
+
 /* A plane's `kept_channels`. */
 guint32 climg_spare_channels(const ClimgPlane *plane);
 

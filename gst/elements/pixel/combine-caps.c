@@ -1,6 +1,5 @@
 #include "elements/pixel/combine-caps.h"
 #include "base/cuda-caps.h"
-#include "base/messages.h"
 
 static bool is_mask(gconstpointer pad)
 {
@@ -40,7 +39,7 @@ static GstCaps *matching_caps(GstPad *pad, GstPad *first, GstCaps *downstream)
     return caps;
 }
 
-/* An input that can match sink_0 is made to. One that cannot is let in, so that it can be refused by name. */
+/* An input that can match sink_0 is made to. One that cannot is converted here. */
 GstCaps *gst_climg_combine_sink_caps(GstPad *pad, GstPad *first, GstPad *src, GstQuery *query)
 {
     GstCaps *filter;
@@ -57,48 +56,4 @@ GstCaps *gst_climg_combine_sink_caps(GstPad *pad, GstPad *first, GstPad *src, Gs
     const bool can_match =
         gst_pad_is_active(pad) && gst_caps_can_intersect(possible, filter ? filter : known);
     return gst_caps_ref(can_match ? matching : known);
-}
-
-static bool is_hdr(GstVideoTransferFunction transfer)
-{
-    return transfer == GST_VIDEO_TRANSFER_SMPTE2084 || transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
-}
-
-static bool is_wide(GstVideoColorPrimaries primaries)
-{
-    return primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020 ||
-           primaries == GST_VIDEO_COLOR_PRIMARIES_SMPTERP431 ||
-           primaries == GST_VIDEO_COLOR_PRIMARIES_SMPTEEG432;
-}
-
-/* As in videoconvert, the SDR transfers count as one, and so do the SD and HD primaries. */
-static bool colors_agree(const GstVideoInfo *a, const GstVideoInfo *b)
-{
-    const GstVideoColorimetry *x = &a->colorimetry, *y = &b->colorimetry;
-    const bool either_is_hdr = is_hdr(x->transfer) || is_hdr(y->transfer);
-    return x->range == y->range && (!GST_VIDEO_INFO_IS_YUV(a) || x->matrix == y->matrix) &&
-           (!either_is_hdr || x->transfer == y->transfer) && is_wide(x->primaries) == is_wide(y->primaries);
-}
-
-bool gst_climg_combine_check_match(const GstClimgCombinePad *pad, const GstClimgCombinePad *first,
-                                   GError **error)
-{
-    const GstVideoInfo *own = &pad->info, *wanted = &first->info;
-    if (own->width != wanted->width || own->height != wanted->height)
-        return gst_climg_invalid(error, "The inputs differ in size: sink_0 is %dx%d, but %s is %dx%d",
-                                 wanted->width, wanted->height, GST_PAD_NAME(pad), own->width, own->height);
-    if (is_mask(pad))
-        return true;
-    if (own->finfo != wanted->finfo)
-        return gst_climg_invalid(error, "The inputs differ in format: sink_0 is %s, but sink_1 is %s",
-                                 GST_VIDEO_INFO_NAME(wanted), GST_VIDEO_INFO_NAME(own));
-    if (colors_agree(own, wanted))
-        return true;
-    g_autofree char *own_colors = gst_video_colorimetry_to_string(&own->colorimetry);
-    g_autofree char *wanted_colors = gst_video_colorimetry_to_string(&wanted->colorimetry);
-    return gst_climg_invalid(
-        error,
-        "The inputs differ in colorimetry: sink_0 is %s, but sink_1 is %s. Put clcvtcolor and a "
-        "caps filter in front of one",
-        wanted_colors, own_colors);
 }

@@ -8,8 +8,3 @@ GstCaps *gst_climg_combine_output_caps(const GstClimgCombinePad *first, GstCaps 
 
 /* The video that the sink pad `pad` takes, in answer to a caps query. */
 GstCaps *gst_climg_combine_sink_caps(GstPad *pad, GstPad *first, GstPad *src, GstQuery *query);
-
-/* Whether the frame in use has the size of the first's, and its format and colorimetry unless it is the
- * mask. */
-bool gst_climg_combine_check_match(const GstClimgCombinePad *pad, const GstClimgCombinePad *first,
-                                   GError **error);

@@ -53,58 +53,14 @@ bool gst_climg_combine_check(gpointer settings, gpointer video, GError **error)
                               operations.values[s->operation].value_nick, GST_VIDEO_INFO_NAME(info)));
 }
 
-static bool combine_plane(const Settings *s, const GstClimgVideo *video, int plane, const ClimgImage *first,
-                          const ClimgImage *second, const ClimgImage *mask, const ClimgImage *dst,
-                          GError **error)
+bool gst_climg_combine_frames(const ClimgFrame *first, const ClimgFrame *dst, gpointer data, GError **error)
 {
-    const int alpha = first->channels < 4 ? -1
-                      : GST_VIDEO_INFO_COMP_POFFSET(&video->info, GST_VIDEO_COMP_G) * 4 ==
-                              (guint)GST_VIDEO_INFO_COMP_PSTRIDE(&video->info, 0)
-                          ? 3
-                          : 0;
-    if (s->operation >= COMPOSITE) {
-        ClimgCompositeParams params = CLIMG_COMPOSITE_PARAMS_INIT;
-        params.mode = s->operation - COMPOSITE;
-        params.alpha_first = alpha == 0;
-        return climg_composite(first, second, mask, dst, &params, error);
-    }
-
+    const GstClimgCombineJob *job = data;
+    const Settings *s = (const Settings *)job->settings;
+    if (s->operation >= COMPOSITE)
+        return climg_composite_frames(first, job->second, job->mask, dst, s->operation - COMPOSITE, error);
     ClimgArithmeticParams params = CLIMG_ARITHMETIC_PARAMS_INIT;
     params.scale = s->operation < CLIMG_ARITHMETIC_BLEND ? s->scale : 1;
     params.weight = s->weight;
-    params.kept_channels = alpha < 0 || s->operation == CLIMG_ARITHMETIC_SET ? 0 : 1U << alpha;
-    params.subsampled_x = video->info.finfo->w_sub[plane];
-    params.subsampled_y = video->info.finfo->h_sub[plane];
-    return climg_combine(first, second, mask, dst, s->operation, &params, error);
-}
-
-static bool expand_to_full_range(const ClimgImage *mask, ClimgDevice *device, ClimgImage *expanded,
-                                 GError **error)
-{
-    const double black = 16, white = 235, scale = 255 / (white - black);
-    return climg_image_alloc(expanded, device, mask->width, mask->height, CLIMG_DEPTH_8U, 1, error) &&
-           climg_convert_depth(mask, expanded, scale, -black * scale, error);
-}
-
-bool gst_climg_combine_frames(gconstpointer settings, ClimgDevice *device, const GstClimgVideo *video,
-                              const ClimgFrame *first, const ClimgFrame *second, const ClimgFrame *mask,
-                              const ClimgFrame *dst, GError **error)
-{
-    const Settings *s = settings;
-    const ClimgImage *weights = mask ? mask->planes : NULL;
-    g_auto(ClimgImage) expanded = {0};
-    if (mask && mask->range == CLIMG_RANGE_LIMITED) {
-        if (!expand_to_full_range(weights, device, &expanded, error))
-            return false;
-        weights = &expanded;
-    }
-
-    /* Chroma can be mixed or replaced, but its sums and products mean nothing. */
-    const bool treats_chroma = s->operation >= CLIMG_ARITHMETIC_BLEND;
-    bool ok = true;
-    for (int i = 0; ok && i < (int)GST_VIDEO_INFO_N_PLANES(&video->info); i++)
-        ok = i == 0 || treats_chroma ? combine_plane(s, video, i, &first->planes[i], &second->planes[i],
-                                                     weights, &dst->planes[i], error)
-                                     : climg_copy(&first->planes[i], &dst->planes[i], error);
-    return ok;
+    return climg_combine_frames(first, job->second, job->mask, dst, s->operation, &params, error);
 }

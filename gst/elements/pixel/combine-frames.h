@@ -9,7 +9,10 @@ extern const GstClimgSchema gst_climg_combine_schema;
 /* Whether the values are in range, and suit the format. */
 bool gst_climg_combine_check(gpointer settings, gpointer video, GError **error);
 
-/* The pictures are all of `video`. `mask` is gray, or NULL. */
-bool gst_climg_combine_frames(gconstpointer settings, ClimgDevice *device, const GstClimgVideo *video,
-                              const ClimgFrame *first, const ClimgFrame *second, const ClimgFrame *mask,
-                              const ClimgFrame *dst, GError **error);
+typedef struct {
+    GstClimgSettings *settings;
+    const ClimgFrame *second, *mask; /* `mask` may be NULL */
+} GstClimgCombineJob;
+
+/* A ClimgFrameWork, for such a job. */
+bool gst_climg_combine_frames(const ClimgFrame *first, const ClimgFrame *dst, gpointer job, GError **error);

@@ -8,7 +8,8 @@ G_DEFINE_TYPE(GstClimgCombinePad, gst_climg_combine_pad, GST_TYPE_AGGREGATOR_PAD
 bool gst_climg_combine_pad_set_caps(GstClimgCombinePad *pad, GstCaps *caps, ClimgDevice *device,
                                     GError **error)
 {
-    const bool ok = gst_climg_input_set_caps(&pad->input, caps, device, error);
+    const bool ok = gst_climg_input_check_caps(GST_PAD(pad), caps, error) &&
+                    gst_climg_input_set_caps(&pad->input, caps, device, error);
     gst_caps_take(&pad->caps, ok ? gst_climg_plain_caps(caps) : NULL);
     return ok;
 }
@@ -36,7 +37,6 @@ bool gst_climg_combine_pad_use(GstClimgCombinePad *pad, GstBuffer *buffer, Climg
         return gst_climg_invalid(error, "A frame came to %s before its caps", GST_PAD_NAME(pad));
     gst_climg_combine_pad_forget(pad);
     pad->given = gst_buffer_ref(buffer);
-    pad->info = pad->input.video.info;
     pad->usable = gst_climg_input_take(&pad->input, buffer, device, &pad->frame, error);
     return pad->usable;
 }
@@ -54,6 +54,5 @@ static void gst_climg_combine_pad_class_init(GstClimgCombinePadClass *klass)
 
 static void gst_climg_combine_pad_init(GstClimgCombinePad *pad)
 {
-    /* Inputs that do not match are let in, so that they can be refused by name. */
     GST_PAD_SET_ACCEPT_TEMPLATE(pad);
 }

@@ -12,7 +12,6 @@ typedef struct {
 
     /* The frame in use, which may be older than the caps. */
     GstBuffer *given, *usable;
-    GstVideoInfo info;
     ClimgFrame frame;
 } GstClimgCombinePad;
 

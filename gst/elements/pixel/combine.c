@@ -1,4 +1,5 @@
 /* clcombine. The output has the caps, segments, times and metas of sink_0, and the other pads follow it. */
+#include "base/builder.h"
 #include "base/cuda-caps.h"
 #include "base/device.h"
 #include "base/element.h"
@@ -14,10 +15,6 @@
 /* How long after sink_0 starts another pad may be linked, as a demuxer's is. */
 #define SECONDS_TO_LINK 5
 
-#define COMBINED_FORMATS                        \
-    "NV12, I420, " GST_CLIMG_PADDED_RGB_FORMATS \
-    ", RGB, BGR, NV21, YV12, Y42B, Y444, P010_10LE, I420_10LE, RGBA64_LE, GRAY8, GRAY16_LE"
-
 typedef struct {
     GstAggregator parent;
     GstClimgCombinePad *first, *second;
@@ -29,7 +26,9 @@ typedef struct {
 
     /* For the aggregator's thread. */
     GstClockTime longer_wait_end; /* in running time; 0 unless this frame is waiting longer */
-    GQueue early_tags;            /* events that came before the output had a segment */
+    GstClimgSettings *awaited;    /* values that wait for `builder` */
+    GstClimgBuilder builder;
+    GQueue early_tags; /* events that came before the output had a segment */
 } GstClCombine;
 
 typedef GstAggregatorClass GstClCombineClass;
@@ -37,20 +36,72 @@ static GType gst_climg_combine_get_type(void);
 G_DEFINE_TYPE(GstClCombine, gst_climg_combine, GST_TYPE_AGGREGATOR)
 #define PARENT GST_AGGREGATOR_CLASS(gst_climg_combine_parent_class)
 
+static void end_build(GstClCombine *self)
+{
+    /* Any failure shows again when a frame runs the same kernels. */
+    gst_climg_builder_end(&self->builder, NULL);
+    g_clear_pointer(&self->builder.plan, climg_plan_free);
+    if (self->awaited)
+        gst_climg_values_activate(&self->values, self->awaited);
+    g_clear_pointer(&self->awaited, gst_climg_settings_unref);
+}
+
+/* A live stream keeps its old values while the kernels for new ones are built. */
+static bool refresh_values(GstClCombine *self, GstClimgCombineJob job, GError **error)
+{
+    const bool is_tied = gst_climg_values_are_tied(&self->values);
+    if (gst_climg_builder_is_busy(&self->builder) && !is_tied)
+        return true;
+    end_build(self);
+    GstClimgVideo *video = &self->first->input.video;
+    g_autoptr(GstClimgSettings) old = gst_climg_values_ref_active(&self->values);
+    if (!gst_climg_values_refresh(&self->values, gst_climg_combine_check, video, error))
+        return false;
+    job.settings = self->values.active;
+    if (!old || old == job.settings || is_tied ||
+        !GST_CLOCK_TIME_IS_VALID(gst_aggregator_get_latency(&self->parent)))
+        return true;
+    g_autoptr(ClimgPlan) plan = climg_plan_new(self->output.device, &self->first->frame, &video->frame,
+                                               gst_climg_combine_frames, &job, NULL);
+    if (plan && !climg_plan_is_built(plan)) {
+        self->awaited = gst_climg_settings_ref(job.settings);
+        gst_climg_values_activate(&self->values, old);
+        gst_climg_builder_begin(&self->builder, g_steal_pointer(&plan));
+    }
+    return true;
+}
+
 static bool draw(GstClCombine *self, const GstClimgCombinePad *mask, GstBuffer *output, GError **error)
 {
-    if (!gst_climg_combine_check_match(self->second, self->first, error) ||
-        (mask && !gst_climg_combine_check_match(mask, self->first, error)))
+    GstClimgVideo *video = &self->first->input.video;
+    GstClimgCombineJob job = {NULL, &self->second->frame, mask ? &mask->frame : NULL};
+    if (!refresh_values(self, job, error) || !gst_climg_combine_check(self->values.active, video, error))
         return false;
+    job.settings = self->values.active;
 
     ClimgFrame dst;
-    gst_climg_buffer_view(output, &self->first->input.video, self->output.device, &dst);
+    gst_climg_buffer_view(output, video, self->output.device, &dst);
+    dst.interlaced = self->first->frame.interlaced;
     gst_climg_profile_begin_frame(&self->output.profile);
-    const bool ok = gst_climg_combine_frames(self->values.active, self->output.device,
-                                             &self->first->input.video, &self->first->frame,
-                                             &self->second->frame, mask ? &mask->frame : NULL, &dst, error);
+    const bool ok = gst_climg_combine_frames(&self->first->frame, &dst, &job, error);
     gst_climg_profile_end_frame(&self->output.profile);
-    return ok && gst_climg_output_submit(&self->output, output, error);
+    return ok && gst_climg_output_pad_fields(video, &dst, error) &&
+           gst_climg_output_submit(&self->output, output, error);
+}
+
+/* From sink_1's picture to the output. */
+static void stretch_region(const ClimgRegion *box, GArray *moved, gpointer data)
+{
+    const GstClCombine *self = data;
+    const ClimgImage *from = self->second->frame.planes, *to = self->first->frame.planes;
+    const double across = (double)to->width / from->width, down = (double)to->height / from->height;
+    const double farthest = GST_CLIMG_FARTHEST_EDGE;
+    const int left = (int)CLAMP(floor(box->x * across), -farthest, farthest),
+              top = (int)CLAMP(floor(box->y * down), -farthest, farthest);
+    const ClimgRegion stretched = {
+        left, top, (int)CLAMP(ceil((box->x + box->width) * across), -farthest, farthest) - left,
+        (int)CLAMP(ceil((box->y + box->height) * down), -farthest, farthest) - top};
+    g_array_append_val(moved, stretched);
 }
 
 static void copy_all_but_pixels(GstBuffer *output, GstBuffer *input, const GstClimgVideo *video)
@@ -76,11 +127,10 @@ static GstFlowReturn make_output(GstClCombine *self, const GstClimgCombinePad *m
     GstClimgVideo *video = &self->first->input.video;
     gst_climg_values_sync(&self->values, &self->first->parent.segment, input);
     g_autoptr(GError) error = NULL;
-    if (!gst_climg_values_refresh(&self->values, gst_climg_combine_check, video, &error) ||
-        !gst_climg_combine_check(self->values.active, video, &error) || !draw(self, mask, output, &error))
+    if (!draw(self, mask, output, &error))
         return gst_climg_post_error(self, error);
     copy_all_but_pixels(output, input, video);
-    gst_climg_regions_copy(output, self->second->given, NULL, NULL);
+    gst_climg_regions_copy(output, self->second->given, stretch_region, self);
     *result = g_steal_pointer(&output);
     return GST_FLOW_OK;
 }
@@ -304,12 +354,16 @@ static GstFlowReturn flush(GstAggregator *base)
 static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
 {
     GstClCombine *self = (GstClCombine *)base;
-    if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
-        return gst_climg_output_answer(&self->output, query) || PARENT->sink_query(base, pad, query);
-    g_autoptr(GstCaps) caps =
-        gst_climg_combine_sink_caps(GST_PAD(pad), GST_PAD(self->first), base->srcpad, query);
-    gst_climg_output_answer_caps(&self->output, GST_PAD(pad), caps, query);
-    return TRUE;
+    gboolean answered = TRUE;
+    if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
+        g_autoptr(GstCaps) caps =
+            gst_climg_combine_sink_caps(GST_PAD(pad), GST_PAD(self->first), base->srcpad, query);
+        gst_climg_output_answer_caps(&self->output, GST_PAD(pad), caps, query);
+    } else {
+        answered = gst_climg_output_answer(&self->output, query) || PARENT->sink_query(base, pad, query);
+    }
+    gst_climg_input_widen_answer(GST_PAD(pad), query);
+    return answered;
 }
 
 static gboolean src_query(GstAggregator *base, GstQuery *query)
@@ -345,6 +399,7 @@ static gboolean stop(GstAggregator *base)
     gst_element_foreach_sink_pad(GST_ELEMENT(base), reset_pad, NULL);
     self->longer_wait_end = 0;
     g_queue_clear_full(&self->early_tags, (GDestroyNotify)gst_mini_object_unref);
+    end_build(self);
     gst_climg_values_activate(&self->values, NULL);
     gst_climg_output_stop(&self->output);
     return TRUE;
@@ -424,10 +479,10 @@ static void gst_climg_combine_class_init(GstClCombineClass *klass)
     GstElementClass *element = GST_ELEMENT_CLASS(klass);
     element->change_state = change_state;
     element->release_pad = release_pad;
-    add_template(element, "sink_0", GST_PAD_ALWAYS, COMBINED_FORMATS);
-    add_template(element, "sink_1", GST_PAD_ALWAYS, COMBINED_FORMATS);
+    add_template(element, "sink_0", GST_PAD_ALWAYS, GST_CLIMG_FORMATS);
+    add_template(element, "sink_1", GST_PAD_ALWAYS, GST_CLIMG_FORMATS);
     add_template(element, "mask", GST_PAD_REQUEST, "GRAY8");
-    add_template(element, "src", GST_PAD_ALWAYS, COMBINED_FORMATS);
+    add_template(element, "src", GST_PAD_ALWAYS, GST_CLIMG_FORMATS);
     gst_element_class_set_static_metadata(element, "OpenCL combiner", "Filter/Editor/Video/Compositor",
                                           "Adds, blends, masks or composites two streams", GST_CLIMG_AUTHORS);
 

@@ -69,4 +69,10 @@ CLIMG_API bool climg_arithmetic_frame(const ClimgFrame *src, const ClimgFrame *d
                                       ClimgArithmeticOperation operation, const double value[3],
                                       const ClimgArithmeticParams *params, GError **error);
 
+/* climg_combine() on frames. `second` and `mask`, which may be NULL, are converted and stretched to suit
+ * `first`. Only BLEND and SET treat chroma, and only SET alpha. */
+CLIMG_API bool climg_combine_frames(const ClimgFrame *first, const ClimgFrame *second, const ClimgFrame *mask,
+                                    const ClimgFrame *dst, ClimgArithmeticOperation operation,
+                                    const ClimgArithmeticParams *params, GError **error);
+
 G_END_DECLS

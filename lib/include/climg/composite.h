@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/image.h>
+#include <climg/frame.h>
 
 G_BEGIN_DECLS
 
@@ -33,6 +33,12 @@ typedef struct {
  * result is the backdrop. */
 CLIMG_API bool climg_composite(const ClimgImage *backdrop, const ClimgImage *source, const ClimgImage *mask,
                                const ClimgImage *dst, const ClimgCompositeParams *params, GError **error);
+
+/* The same on frames. `source` and `mask`, which may be NULL, are converted and stretched to suit `backdrop`.
+ */
+CLIMG_API bool climg_composite_frames(const ClimgFrame *backdrop, const ClimgFrame *source,
+                                      const ClimgFrame *mask, const ClimgFrame *dst, ClimgCompositeMode mode,
+                                      GError **error);
 
 /* cv::blendLinear: (first * first_weights + second * second_weights) / (their sum + 1e-5). The images have
  * one size and type, but the weights have one channel, of any depth. */

@@ -31,6 +31,15 @@ CLIMG_API bool climg_measurement_read(ClimgMeasurement *measurement, ClimgStatis
                                       double values[4], GError **error);
 CLIMG_API void climg_measurement_free(ClimgMeasurement *measurement);
 
+typedef struct {
+    double value;
+    int x, y; /* where it first occurs, by rows; -1 if every sample is NaN */
+} ClimgExtreme;
+
+/* cv::minMaxLoc, for one channel. It waits for the result. */
+CLIMG_API bool climg_find_extremes(const ClimgImage *src, ClimgExtreme *min, ClimgExtreme *max,
+                                   GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClimgMeasurement, climg_measurement_free)
 
 G_END_DECLS

@@ -1,6 +1,7 @@
 climg_sources += files(
   'arithmetic.c',
   'color-lut.c',
+  'combine.c',
   'composite.c',
   'copy.c',
   'look-up.c',

@@ -130,6 +130,23 @@ GST_START_TEST(regions_and_the_pointer_follow)
 }
 GST_END_TEST
 
+GST_START_TEST(a_fractional_crop_is_one_resampling)
+{
+    g_autoptr(Picture) input = picture_rows("GRAY8", 2, VALUES(0, 40, 80, 120, 160, 200));
+    g_autoptr(Picture) got = through(input, "clresize crop-left=1.25 crop-right=0.75", "width=4,height=2");
+    assert_rows(got, 0, VALUES(50, 90, 130, 170));
+}
+GST_END_TEST
+
+GST_START_TEST(a_side_that_is_worked_out_is_even_for_subsampled_video)
+{
+    g_autoptr(Picture) input = picture_noise("NV12", 64, 36);
+    g_autoptr(Picture) got = through(input, "clresize", "width=48");
+    fail_unless_equals_int(got->info.height % 2, 0);
+    fail_unless(abs(got->info.height - 27) == 1);
+}
+GST_END_TEST
+
 static Suite *clresize_suite(void)
 {
     Suite *suite = suite_create("clresize");
@@ -143,6 +160,8 @@ static Suite *clresize_suite(void)
     tcase_add_test(tcase, the_same_size_passes_through);
     tcase_add_test(tcase, another_height_keeps_the_colors);
     tcase_add_test(tcase, regions_and_the_pointer_follow);
+    tcase_add_test(tcase, a_fractional_crop_is_one_resampling);
+    tcase_add_test(tcase, a_side_that_is_worked_out_is_even_for_subsampled_video);
     return suite;
 }
 

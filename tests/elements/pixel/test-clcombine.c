@@ -155,31 +155,52 @@ GST_START_TEST(a_mask_is_read_in_its_range)
 }
 GST_END_TEST
 
+/* The second picture is the colour that BT.709 writes as 140, 90, 180. */
 static const struct {
     const char *first, *second;
-    bool agree;
-} colorimetries[] = {
-    {"NV12,colorimetry=bt709", "NV12,colorimetry=bt601", false},
-    {"NV12,colorimetry=bt709", "NV12,colorimetry=1:3:5:1", false},
-    {"NV12,colorimetry=bt2020", "NV12,colorimetry=bt2100-pq", false},
-    {"NV12,colorimetry=bt709", "NV12,colorimetry=2:3:5:7", false},
-    {"NV12,colorimetry=bt709", "NV12,colorimetry=2:3:7:4", true},
-    {"NV12", "NV12,colorimetry=bt601", true},
+    int samples[3];
+} unlike_inputs[] = {
+    {"NV12,colorimetry=bt709", "RGB", {238, 125, 64}},
+    {"NV12,colorimetry=bt709", "NV12,colorimetry=bt601", {146, 85, 182}},
+    {"YUY2,colorimetry=bt709", "I420_10LE,colorimetry=bt709", {560, 360, 720}},
 };
 
-GST_START_TEST(only_pictures_whose_colours_agree_are_combined)
+GST_START_TEST(the_second_input_and_the_mask_are_brought_to_the_first)
+{
+    g_auto(Mixer) mixer = mixer_start("operation=copy", true);
+    const int *samples = unlike_inputs[__i__].samples;
+    g_autoptr(Picture) first = picture_noise(unlike_inputs[__i__].first, 18, 6);
+    g_autoptr(Picture) second =
+        picture_flat(unlike_inputs[__i__].second, 24, 4, VALUES(samples[0], samples[1], samples[2]));
+    g_autoptr(Picture) mask = picture_flat("GRAY8", 3, 3, VALUES(255));
+    g_autoptr(Picture) got = mix(&mixer, 0, first, second, mask);
+    assert_size(got, 18, 6);
+    assert_flat(got, 1, VALUES(140, 90, 180));
+}
+GST_END_TEST
+
+GST_START_TEST(a_region_is_stretched_with_the_second_input)
 {
     g_auto(Mixer) mixer = mixer_start("", false);
-    g_autoptr(Picture) first = picture_noise(colorimetries[__i__].first, 7, 5);
-    g_autoptr(Picture) second = picture_noise(colorimetries[__i__].second, 7, 5);
+    g_autoptr(Picture) first = picture_noise("GRAY8", 30, 10), second = picture_noise("GRAY8", 20, 10);
+    GstBuffer *buffer = stamped(second, 0);
+    gst_buffer_add_video_region_of_interest_meta(buffer, "face", 3, 2, 4, 5)->id = 1;
     push(&mixer, 0, first, stamped(first, 0));
-    push(&mixer, 1, second, stamped(second, 0));
-    if (colorimetries[__i__].agree) {
-        picture_free(pull(&mixer));
-        return;
-    }
-    gst_event_unref(pull_event(&mixer, GST_EVENT_EOS));
-    assert_complaint(mixer.bus, GST_MESSAGE_ERROR, "colorimetry");
+    push(&mixer, 1, second, buffer);
+    g_autoptr(GstBuffer) output = gst_harness_pull(mixer.pads[0]);
+    const GstVideoRegionOfInterestMeta *got = gst_buffer_get_video_region_of_interest_meta_id(output, 1);
+    fail_unless(got->x == 4 && got->w == 7 && got->y == 2 && got->h == 5, "%ux%u at (%u, %u)", got->w, got->h,
+                got->x, got->y);
+}
+GST_END_TEST
+
+GST_START_TEST(yuv_with_alpha_is_composited)
+{
+    g_auto(Mixer) mixer = mixer_start("operation=over", false);
+    g_autoptr(Picture) first = picture_flat("A420", 6, 4, VALUES(100, 120, 140, 255));
+    g_autoptr(Picture) second = picture_flat("A420", 6, 4, VALUES(150, 130, 110, 51));
+    g_autoptr(Picture) got = mix(&mixer, 0, first, second, NULL);
+    assert_flat(got, 1, VALUES(110, 122, 134, 255));
 }
 GST_END_TEST
 
@@ -563,9 +584,7 @@ GST_END_TEST
 static const struct {
     const char *properties, *second, *rest, *complaint;
 } mistakes[] = {
-    {"", "video/x-raw,format=GRAY8,width=8,height=6", "", "size: sink_0 is 8x4, but sink_1 is 8x6"},
-    {"", "video/x-raw,format=RGB,width=8,height=4", "", "format: sink_0 is GRAY8, but sink_1 is RGB"},
-    {"", SMALL, "videotestsrc ! video/x-raw,width=4,height=4 ! clcombine.mask", "mask is 4x4"},
+    {"", "video/x-raw,format=RGB16,width=8,height=4", "", "put videoconvert in front"},
     {"", "video/x-raw,format=GRAY8,width=65536,height=1", "", "65535"},
     {"operation=over", SMALL, "", "alpha"},
     {"weight=2", SMALL, "", "weight"},
@@ -590,7 +609,9 @@ static Suite *clcombine_suite(void)
     tcase_add_test(frames, chroma_is_blended_but_not_added);
     tcase_add_test(frames, a_mask_chooses_luma_and_chroma);
     tcase_add_test(frames, a_mask_is_read_in_its_range);
-    tcase_add_table_test(frames, only_pictures_whose_colours_agree_are_combined, colorimetries);
+    tcase_add_table_test(frames, the_second_input_and_the_mask_are_brought_to_the_first, unlike_inputs);
+    tcase_add_test(frames, a_region_is_stretched_with_the_second_input);
+    tcase_add_test(frames, yuv_with_alpha_is_composited);
     tcase_add_test(frames, tags_and_gaps_come_from_the_first_input);
     tcase_add_loop_test(frames, a_frame_whose_partner_was_dropped_becomes_a_gap, 0, 2);
     tcase_add_test(frames, frames_with_no_times_go_in_order_and_sizes_can_change);
