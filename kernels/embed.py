@@ -94,7 +94,7 @@ def main() -> None:
         f"static const unsigned char text[] = {{{','.join(map(str, in_own_scope(text).encode()))},0}};\n"
         f'const ClimgSource {symbol} = {{"{source.name}", (const char *)text, {", ".join(flags)}}};\n'
     )
-    depfile.write_text(f"{sys.argv[4]}: " + " ".join(str(file).replace(" ", "\\ ") for file in files) + "\n")
+    depfile.write_text(f"{sys.argv[4]}: " + " ".join(str(file).replace(" ", "\\ ") for file in [*files, Path(__file__).resolve()]) + "\n")
 
 
 if __name__ == "__main__":

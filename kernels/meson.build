@@ -3,8 +3,8 @@ kernels = meson.current_source_dir()
 # The host includes the headers that describe kernels' arguments.
 kernel_headers = include_directories('.')
 embed = generator(
-  find_program('embed.py'),
-  arguments: [kernels, meson.project_source_root() / 'lib/include', '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
+  import('python').find_installation(),
+  arguments: ['-S', kernels / 'embed.py', kernels, meson.project_source_root() / 'lib/include', '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
   output: '@PLAINNAME@.c',
   depfile: '@PLAINNAME@.d',
 )
