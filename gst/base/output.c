@@ -120,6 +120,15 @@ void gst_climg_output_answer_caps(GstClimgOutput *output, GstPad *pad, const Gst
     gst_query_set_caps_result(query, result);
 }
 
+bool gst_climg_output_answer_source(GstClimgOutput *output, GstPad *pad, GstQuery *query)
+{
+    if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
+        return gst_climg_output_answer(output, query);
+    g_autoptr(GstCaps) known = gst_pad_get_pad_template_caps(pad);
+    gst_climg_output_answer_caps(output, pad, known, query);
+    return true;
+}
+
 bool gst_climg_output_propose(GstClimgOutput *output, GstQuery *query)
 {
     GST_OBJECT_LOCK(output->element);

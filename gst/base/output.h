@@ -34,6 +34,9 @@ bool gst_climg_output_answer(GstClimgOutput *output, GstQuery *query);
 /* Answers a caps query on any pad of the element with the video of `caps`, in each memory that it can use. */
 void gst_climg_output_answer_caps(GstClimgOutput *output, GstPad *pad, const GstCaps *caps, GstQuery *query);
 
+/* As gst_climg_output_answer(), for an aggregator's source pad, whose caps are those of its template. */
+bool gst_climg_output_answer_source(GstClimgOutput *output, GstPad *pad, GstQuery *query);
+
 /* Offers a pool to upstream, at any time. */
 bool gst_climg_output_propose(GstClimgOutput *output, GstQuery *query);
 

@@ -98,6 +98,13 @@ void gst_climg_stamp_output(GstBuffer *buffer, GstClockTime entry)
     gst_climg_delays_take(&(stamp ? stamp : add_stamp(buffer, (GstClimgStamp){entry}))->delays);
 }
 
+void gst_climg_stamp_copy(GstBuffer *to, GstBuffer *from)
+{
+    const GstClimgStamp *stamp = g_atomic_int_get(&readers) ? find_stamp(from) : NULL;
+    if (stamp)
+        add_stamp(to, *stamp);
+}
+
 void gst_climg_stamp_read(GstBuffer *buffer, GstClimgStamp *stamp)
 {
     gpointer position = NULL;

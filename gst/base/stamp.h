@@ -27,6 +27,8 @@ void gst_climg_stamp_inputs(GstElement *element, _Atomic GstClockTime *entry);
 /* Adds the thread's delays to a frame that is about to be pushed. */
 void gst_climg_stamp_output(GstBuffer *buffer, GstClockTime entry);
 
+void gst_climg_stamp_copy(GstBuffer *to, GstBuffer *from);
+
 /* Adds the stamps of a frame to `stamp`. One that is made from several frames is as old as the oldest. */
 void gst_climg_stamp_read(GstBuffer *buffer, GstClimgStamp *stamp);
 

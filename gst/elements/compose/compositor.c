@@ -1,7 +1,9 @@
 /* clcompositor. GstVideoAggregator chooses each input's frame for an output frame, and this draws them. */
+#include "base/cuda-caps.h"
 #include "base/device.h"
 #include "base/element.h"
 #include "base/output.h"
+#include "base/stamp.h"
 #include "elements/compose/compositor-caps.h"
 #include <string.h>
 
@@ -58,13 +60,17 @@ static bool draw(GstClCompositor *self, const GPtrArray *pads, GstBuffer *output
                                  shows, error))
         return false;
     for (guint i = 0; i < pads->len; i++) {
-        if (!shows[i])
-            gst_climg_compositor_pad_hide(pads->pdata[i]);
-        else if (gst_climg_compositor_pad_show(pads->pdata[i], &layers[i], &self->video, self->output.device,
-                                               error))
-            gst_climg_compositor_pad_copy_regions(pads->pdata[i], output);
-        else
+        GstClimgCompositorPad *pad = pads->pdata[i];
+        if (!shows[i]) {
+            gst_climg_compositor_pad_hide(pad);
+            continue;
+        }
+        /* A frame that is shown again is not late again. */
+        if (!pad->usable)
+            gst_climg_stamp_copy(output, gst_climg_compositor_pad_buffer(pad));
+        if (!gst_climg_compositor_pad_show(pad, &layers[i], &self->video, self->output.device, error))
             return false;
+        gst_climg_compositor_pad_copy_regions(pad, output);
     }
 
     ClimgFrame dst;
@@ -105,11 +111,14 @@ static GstFlowReturn update_src_caps(GstAggregator *base, GstCaps *downstream, G
     g_autoptr(GError) error = NULL;
     if (!refresh(self, pads, &error))
         return gst_climg_post_error(self, error);
-    *result = gst_climg_compositor_choose_caps(downstream, pads, settings_of(self),
+    g_autoptr(GstCaps) plain = gst_climg_plain_caps(downstream);
+    *result = gst_climg_compositor_choose_caps(plain, pads, settings_of(self),
                                                self->video.info.finfo ? &self->video : NULL,
                                                gst_aggregator_get_force_live(base) || have_all_ended(pads));
-    if (*result)
+    if (*result) {
+        *result = gst_climg_choose_memory(base->srcpad, self->output.device, *result, downstream);
         return GST_FLOW_OK;
+    }
     gst_pad_mark_reconfigure(base->srcpad);
     return GST_AGGREGATOR_FLOW_NEED_DATA;
 }
@@ -250,16 +259,11 @@ static gboolean sink_query_pre_queue(GstAggregator *base, GstAggregatorPad *pad,
 /* An input may be anything that the template takes, whatever the output is. */
 static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
 {
-    g_autoptr(GstCaps) known = NULL;
+    g_autoptr(GstCaps) known = gst_pad_get_pad_template_caps(GST_PAD(pad));
     GstCaps *asked;
     if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
-        g_autoptr(GstCaps) template = gst_pad_get_pad_template_caps(GST_PAD(pad));
-        gst_query_parse_caps(query, &asked);
-        known = asked ? gst_caps_intersect_full(asked, template, GST_CAPS_INTERSECT_FIRST)
-                      : gst_caps_ref(template);
-        gst_query_set_caps_result(query, known);
+        gst_climg_output_answer_caps(&((GstClCompositor *)base)->output, GST_PAD(pad), known, query);
     } else if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
-        known = gst_pad_get_pad_template_caps(GST_PAD(pad));
         gst_query_parse_accept_caps(query, &asked);
         gst_query_set_accept_caps_result(query, gst_caps_can_intersect(asked, known));
     } else {
@@ -272,7 +276,7 @@ static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery 
 
 static gboolean src_query(GstAggregator *base, GstQuery *query)
 {
-    return gst_climg_output_answer(&((GstClCompositor *)base)->output, query) ||
+    return gst_climg_output_answer_source(&((GstClCompositor *)base)->output, base->srcpad, query) ||
            PARENT->src_query(base, query);
 }
 
@@ -364,9 +368,9 @@ static void finalize(GObject *object)
 static void add_template(GstElementClass *klass, const char *name, GstPadDirection direction,
                          GstPadPresence presence, GType pad_type)
 {
-    g_autoptr(GstCaps) caps = gst_climg_compositor_template_caps(direction);
-    gst_element_class_add_pad_template(
-        klass, gst_pad_template_new_with_gtype(name, direction, presence, caps, pad_type));
+    GstCaps *caps = gst_climg_compositor_template_caps(direction);
+    gst_element_class_add_pad_template(klass,
+                                       gst_climg_template_new(name, direction, presence, caps, pad_type));
 }
 
 static void gst_climg_compositor_class_init(GstClCompositorClass *klass)

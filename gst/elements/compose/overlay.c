@@ -143,7 +143,8 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *base, GstBuffer *in
 {
     const GstClimgFilter *self = (GstClimgFilter *)base;
     const GstClimgVideo *video = &self->stream.in;
-    if (!gst_climg_buffer_check(input, video, NULL) || !gst_climg_buffer_has_default_layout(input, video) ||
+    if (self->changes_memory || !gst_climg_buffer_check(input, video, NULL) ||
+        !gst_climg_buffer_has_default_layout(input, video) ||
         (has_drawing(self, input) && !can_draw_on(self, input)))
         return GST_CLIMG_FILTER_CLASS->prepare_output_buffer(base, input, output);
     *output = input;

@@ -1,3 +1,5 @@
+#include "base/cuda-caps.h"
+#include "base/cuda-output.h"
 #include "base/device.h"
 #include "base/element.h"
 #include "base/input.h"
@@ -75,6 +77,17 @@ static gboolean stop(GstBaseSrc *base)
     return TRUE;
 }
 
+static GstCaps *get_caps(GstBaseSrc *base, GstCaps *filter)
+{
+    g_autoptr(ClimgDevice) device =
+        gst_climg_context_load(GST_ELEMENT(base), &((GstClTestSrc *)base)->device);
+    g_autoptr(GstCaps) plain = gst_climg_raw_caps(GST_CLIMG_ALL_FORMATS);
+    if (device || !GST_BASE_SRC_IS_STARTED(base))
+        return gst_climg_caps_in_each_memory(base->srcpad, device, plain, filter);
+    return filter ? gst_caps_intersect_full(filter, plain, GST_CAPS_INTERSECT_FIRST)
+                  : g_steal_pointer(&plain);
+}
+
 static GstCaps *fixate(GstBaseSrc *base, GstCaps *caps)
 {
     caps = gst_caps_make_writable(gst_caps_truncate(caps));
@@ -114,13 +127,26 @@ static bool fill_ring(GstClTestSrc *self, GError **error)
     return self->ring;
 }
 
+static bool move_ring_to_cuda(GstClTestSrc *self, GstCaps *caps, GError **error)
+{
+    GstClimgCudaOutput cuda = {0};
+    gst_climg_cuda_output_set_caps(&cuda, caps);
+    bool moved = true;
+    for (guint i = 0; moved && i < self->ring->len; i++)
+        moved = gst_climg_cuda_output_convert(&cuda, GST_BASE_SRC_PAD(self), self->device,
+                                              (GstBuffer **)&self->ring->pdata[i], error);
+    gst_climg_cuda_output_clear(&cuda);
+    return moved;
+}
+
 static gboolean set_caps(GstBaseSrc *base, GstCaps *caps)
 {
     GstClTestSrc *self = (GstClTestSrc *)base;
     g_autoptr(GError) error = NULL;
     self->origin = time_of(self, self->next_frame);
     self->next_frame = 0;
-    if (gst_climg_video_from_caps(&self->video, caps, self->device, &error) && fill_ring(self, &error))
+    if (gst_climg_video_from_caps(&self->video, caps, self->device, &error) && fill_ring(self, &error) &&
+        (!gst_climg_caps_have_cuda(caps) || move_ring_to_cuda(self, caps, &error)))
         return TRUE;
     gst_climg_post_error(self, error);
     return FALSE;
@@ -153,7 +179,7 @@ static GstFlowReturn create(GstPushSrc *base, GstBuffer **buffer)
     GST_BUFFER_PTS(*buffer) = time_of(self, frame);
     GST_BUFFER_DURATION(*buffer) = time_of(self, frame + 1) - time_of(self, frame);
     GST_BUFFER_OFFSET(*buffer) = frame;
-    if (self->memory == MEMORY_PINNED)
+    if (self->memory == MEMORY_PINNED && storage_of(*buffer))
         climg_buffer_evict(storage_of(*buffer));
     return GST_FLOW_OK;
 }
@@ -185,9 +211,9 @@ static void gst_climg_test_src_class_init(GstClTestSrcClass *klass)
     gst_climg_values_install(klass, &schema, offsetof(GstClTestSrc, values));
 
     GstElementClass *element = GST_ELEMENT_CLASS(klass);
-    g_autoptr(GstCaps) caps = gst_climg_raw_caps(GST_CLIMG_ALL_FORMATS);
-    gst_element_class_add_pad_template(element,
-                                       gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+    GstCaps *caps = gst_climg_raw_caps(GST_CLIMG_ALL_FORMATS);
+    gst_element_class_add_pad_template(
+        element, gst_climg_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps, GST_TYPE_PAD));
     gst_element_class_set_static_metadata(element, "OpenCL test source", "Source/Video",
                                           "Pushes pre-rendered frames as fast as they are taken",
                                           GST_CLIMG_AUTHORS);
@@ -195,6 +221,7 @@ static void gst_climg_test_src_class_init(GstClTestSrcClass *klass)
     GstBaseSrcClass *base = GST_BASE_SRC_CLASS(klass);
     base->start = start;
     base->stop = stop;
+    base->get_caps = get_caps;
     base->fixate = fixate;
     base->set_caps = set_caps;
     base->is_seekable = is_seekable;

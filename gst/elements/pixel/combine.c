@@ -371,7 +371,8 @@ static gboolean src_query(GstAggregator *base, GstQuery *query)
     GstClCombine *self = (GstClCombine *)base;
     if (GST_QUERY_TYPE(query) == GST_QUERY_DURATION || GST_QUERY_TYPE(query) == GST_QUERY_POSITION)
         return gst_pad_peer_query(GST_PAD(self->first), query);
-    return gst_climg_output_answer(&self->output, query) || PARENT->src_query(base, query);
+    return gst_climg_output_answer_source(&self->output, base->srcpad, query) ||
+           PARENT->src_query(base, query);
 }
 
 static gboolean start(GstAggregator *base)

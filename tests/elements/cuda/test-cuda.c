@@ -161,6 +161,10 @@ static const struct {
     {"clflip video-direction=identity", false},
     {"clflip video-direction=identity ! " IN_CUDA, true},
     {"clupload", false},
+    {"cloverlay", false},
+    {"cloverlay ! " IN_CUDA, true},
+    {"cldeinterlace", false},
+    {"cldeinterlace ! " IN_CUDA, true},
     {"cldownload ! " IN_PLAIN, false},
     {"clstats ! " IN_PLAIN, false},
     {"clstats ! " IN_CUDA, true},
@@ -274,6 +278,8 @@ static const struct {
     {"clcombine", PRODUCER, "identity", IN_CUDA},
     {"clcombine", PRODUCER, PRODUCER, IN_PLAIN},
     {"clcombine", "identity", PRODUCER, IN_CUDA},
+    {"clcompositor layout=grid", PRODUCER, "identity", IN_CUDA},
+    {"clcompositor layout=grid", PRODUCER, PRODUCER, IN_PLAIN},
 };
 
 GST_START_TEST(each_pad_of_a_mixer_has_its_own_memory)
@@ -288,6 +294,22 @@ GST_START_TEST(each_pad_of_a_mixer_has_its_own_memory)
 }
 GST_END_TEST
 
+GST_START_TEST(cltestsrc_draws_the_same_in_cuda_memory)
+{
+    g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(GstElement) pipeline = pipeline_new(
+            "cltestsrc num-buffers=2 ! video/x-raw%s,format=NV12,width=34,height=18 ! fakesink name=sink",
+            i ? "(memory:CUDAMemory)" : "");
+        pipeline_watch(pipeline, "sink", keep_picture, pictures);
+        pipeline_run(pipeline);
+    }
+    fail_unless_equals_int(cuda_stand_in.host_copies, 2);
+    for (int i = 0; i < 2; i++)
+        assert_near(pictures->pdata[2 + i], pictures->pdata[i], 0, "cltestsrc");
+}
+GST_END_TEST
+
 /* Caps only, so that no kernel is built. */
 GST_START_TEST(every_element_takes_and_gives_cuda_memory)
 {
@@ -295,10 +317,8 @@ GST_START_TEST(every_element_takes_and_gives_cuda_memory)
     fail_unless(features);
     for (GList *link = features; link; link = link->next) {
         g_autoptr(GstElement) element = gst_element_factory_create(link->data, NULL);
-        if (GST_OBJECT_FLAG_IS_SET(element, GST_ELEMENT_FLAG_SOURCE))
-            continue;
         fail_unless(gst_element_set_state(element, GST_STATE_READY) == GST_STATE_CHANGE_SUCCESS);
-        if (!element->sinkpads)
+        if (gst_element_get_pad_template(element, "sink_%u"))
             gst_object_unref(gst_element_request_pad_simple(element, "sink_%u"));
         for (GList *pad = element->pads; pad; pad = pad->next) {
             g_autoptr(GstCaps) caps = gst_pad_query_caps(pad->data, NULL),
@@ -336,6 +356,7 @@ static Suite *cuda_suite(void)
     tcase_add_table_test(tcase, a_failed_import_or_export_goes_through_the_host, late_failures);
     tcase_add_test(tcase, a_steady_stream_allocates_nothing_through_a_seek);
     tcase_add_table_test(tcase, each_pad_of_a_mixer_has_its_own_memory, mixes);
+    tcase_add_test(tcase, cltestsrc_draws_the_same_in_cuda_memory);
     tcase_add_test(tcase, every_element_takes_and_gives_cuda_memory);
     return suite;
 }

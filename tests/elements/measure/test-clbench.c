@@ -108,6 +108,7 @@ static const char *const late_paths[] = {
     FEW " ! tee name=t ! queue ! fakesink t. ! clblur ! identity sleep-time=20000 ! " BENCH " ! fakesink",
     FEW " ! tee name=t ! queue ! clblur ! identity sleep-time=20000 ! c.sink_0 t. ! queue ! c.sink_1 "
         "clcombine name=c ! " BENCH " ! fakesink",
+    FEW " ! clblur ! identity sleep-time=20000 ! clcompositor name=c ! " BENCH " ! fakesink " FEW " ! c.",
 };
 
 GST_START_TEST(latency_counts_from_the_first_of_our_elements)
