@@ -115,7 +115,7 @@ def test_deep_samples_are_treated_alike_and_keep_their_low_bits(rng):
 
 
 def test_any_size_and_a_change_of_size(rng):
-    clip = [[noise(rng, *size, "8UC1")] for size in sizes(rng) for _ in range(2)]
+    clip = [[noise(rng, *size, "8UC1")] for size in [(8, 8), (9, 17), *sizes(rng)] for _ in range(2)]
     together, _ = denoised_planes("GRAY", clip, rng, strength=30)
     for i in range(0, len(clip), 2):
         apart, _ = denoised_planes("GRAY", clip[i : i + 2], rng, strength=30)
@@ -124,11 +124,16 @@ def test_any_size_and_a_change_of_size(rng):
         assert (denoised([flat] * 2, strength=30)[0] == 77).all()
 
 
+def test_a_frame_thinner_than_a_block_is_copied(rng):
+    thin = rng.integers(0, 256, (2, 7, 50), np.uint8)
+    got, measured = denoised(thin, strength=30)
+    assert (got == thin).all()
+    assert not measured.any()
+
+
 def test_mistakes():
     small, other, large = (gray_frame(np.zeros((side, side), np.uint8)) for side in (4, 4, 6))
     denoiser = climg.denoiser_new()
-    with pytest.raises(Error, match="no frame"):
-        climg.denoiser_noise(denoiser, [0, 0, 0])
     for target, strength, words in [(other, -1, "strength"), (other, np.nan, "strength"), (large, 0, "6x6")]:
         with pytest.raises(Error, match=words):
             climg.denoise(denoiser, small, target, strength=strength)

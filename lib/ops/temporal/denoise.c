@@ -4,6 +4,7 @@
 #include "ops/planes.h"
 #include "ops/temporal/levels.h"
 #include "ops/temporal/sheet.h"
+#include <climg/color.h>
 #include <climg/denoise.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ extern const ClimgSource climg_block_motion_cl, climg_measure_noise_cl, climg_de
 
 enum {
     MOTION_LEVELS = 5,    /* from half size down, which reaches about 100 pixels */
+    LEAST_SIDE = 8,       /* a block; a thinner frame would be nearly all margin */
     LEAST_LEVEL_SIDE = 9, /* a block, and a pixel to interpolate with */
 };
 
@@ -138,6 +140,8 @@ static bool denoise_picture(const ClimgFrame *src, const ClimgFrame *dst, gpoint
     History *old = call->history++;
     if (!continues(old, src))
         history_clear(old);
+    if (MIN(src->planes->width, src->planes->height) < LEAST_SIDE)
+        return climg_convert_color(src, dst, NULL, error);
 
     g_auto(History) new = {.format = *src};
     g_auto(ClimgImage) sheet = {0};
@@ -187,14 +191,12 @@ bool climg_denoiser_noise(const ClimgDenoiser *denoiser, double deviations[3], G
     if (!climg_given(denoiser, error) || !climg_given(deviations, error))
         return false;
     const History *history = denoiser->histories;
-    ClimgNoise noise;
-    if (!history->noise.buffer)
-        return climg_invalid(error, "The denoiser has seen no frame");
-    if (!climg_image_read(&history->noise, &noise, sizeof noise, error))
+    ClimgNoise noise = {0};
+    if (history->noise.buffer && !climg_image_read(&history->noise, &noise, sizeof noise, error))
         return false;
     for (int k = 0; k < 3; k++) {
         deviations[k] = 0;
-        for (int u = 0; u < 8 && k < history->layout.count; u++)
+        for (int u = 0; u < 8 && k < history->layout.count && history->noise.buffer; u++)
             deviations[k] += noise.spectra[k][u] * noise.spectra[k][u] / 8 / history->layout.noise_gain;
     }
     return true;

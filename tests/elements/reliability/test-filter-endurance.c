@@ -127,7 +127,8 @@ static Picture *far_corner(GstBuffer *buffer, const GstVideoInfo *info, const ch
 
 static void assert_corner_is_right(const Filter *filter, const Picture *input, const Picture *got)
 {
-    static const char *const not_local[] = {"clcanny", "clcorners", "clequalizehist", "clredact", NULL};
+    static const char *const not_local[] = {"clcanny",        "clcorners", "cldenoise",
+                                            "clequalizehist", "clredact",  NULL};
     if (filter->regions != REGIONS_KEPT || g_strv_contains(not_local, filter->name))
         return;
     g_autoptr(Picture) want = through(input, filter->description, filter->output);

@@ -66,7 +66,7 @@ GST_END_TEST
 GST_START_TEST(a_side_over_its_limit_is_refused)
 {
     g_autoptr(Rig) rig = rig_new("cldenoise", NULL);
-    g_autoptr(Picture) input = picture_new("GRAY8", 65513, 1);
+    g_autoptr(Picture) input = picture_new("GRAY8", 65513, 8);
     fail_unless(push_buffer(rig, input, stamped(input, 0)) < GST_FLOW_EOS);
     assert_complaint(rig->bus, GST_MESSAGE_ERROR, "65512");
 }
