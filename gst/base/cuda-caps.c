@@ -1,6 +1,7 @@
 #include "base/cuda-caps.h"
 #include "base/cuda-library.h"
 #include "base/device.h"
+#include <gst/video/gstvideofilter.h>
 
 #define CUDA_FEATURE "memory:CUDAMemory"
 
@@ -8,6 +9,11 @@
 #define OUTPUT_CAPS                                                                                       \
     "video/x-raw(ANY), format = { NV12, I420, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, RGB, BGR, NV21, YV12, " \
     "Y42B, Y444, P010_10LE, I420_10LE, YUY2, UYVY, GBR, I422_10LE, P016_LE, Y444_16LE }"
+
+/* What NVIDIA's decoders make. */
+#define DECODED_CAPS                                                                              \
+    "video/x-raw, format = { NV12, P010_10LE, P016_LE, Y444, Y444_16LE }, width = [ 16, 8192 ], " \
+    "height = [ 16, 8192 ], framerate = (fraction) [ 0, max ], interlace-mode = progressive"
 
 static bool names(const GstCaps *caps, guint index, const char *feature)
 {
@@ -72,10 +78,52 @@ GstPadTemplate *gst_climg_template_new(const char *name, GstPadDirection directi
     return gst_pad_template_new_with_gtype(name, direction, presence, caps, pad_type);
 }
 
+static bool is_classed_as(GstElement *element, const char *word)
+{
+    const char *classes = gst_element_get_metadata(element, GST_ELEMENT_METADATA_KLASS);
+    return classes && strstr(classes, word);
+}
+
+static bool has_work_on_host(GstElement *element, bool may_convert)
+{
+    return GST_IS_VIDEO_FILTER(element) ? may_convert || !is_classed_as(element, "Converter")
+                                        : is_classed_as(element, "Deinterlace");
+}
+
+/* videocrop, videoscale, deinterlace and their like pass on an offer of any memory, though they cannot work
+ * on it, and NVIDIA's decoders take every offer. */
+static bool follows_work_on_host(GstPad *pad, bool may_convert) /* NOLINT(misc-no-recursion) */
+{
+    g_autoptr(GstPad) peer = gst_pad_get_peer(pad);
+    if (!peer)
+        return false;
+    g_autoptr(GstCaps) known = gst_pad_get_pad_template_caps(peer);
+    if (gst_climg_caps_have_cuda(known))
+        return false;
+    g_autoptr(GstElement) element = gst_pad_get_parent_element(peer);
+    if (element && has_work_on_host(element, may_convert))
+        return true;
+    g_autoptr(GstPad) next = gst_pad_get_single_internal_link(peer);
+    return next && follows_work_on_host(next, may_convert);
+}
+
+static bool suits_upstream(GstPad *pad, const GstCaps *plain, GstCaps *filter)
+{
+    g_autoptr(GstCaps) decoded = gst_caps_from_string(DECODED_CAPS),
+                       asked = gst_caps_intersect(decoded, filter ? filter : decoded);
+    if (!follows_work_on_host(pad, !gst_caps_is_subset(asked, plain)))
+        return true;
+    /* Unless there is no choice. */
+    g_autoptr(GstCaps) any_plain = gst_caps_new_empty_simple("video/x-raw"),
+                       possible = gst_pad_peer_query_caps(pad, any_plain);
+    return gst_caps_is_empty(possible);
+}
+
 GstCaps *gst_climg_caps_in_each_memory(GstPad *pad, ClimgDevice *device, const GstCaps *caps, GstCaps *filter)
 {
     g_autoptr(GstCaps) result = gst_climg_plain_caps(caps);
-    if (!device || gst_climg_pad_can_share_cuda(pad, device)) {
+    if (!device || (gst_climg_pad_can_share_cuda(pad, device) &&
+                    (GST_PAD_IS_SRC(pad) || suits_upstream(pad, result, filter)))) {
         GstCaps *cuda = in_cuda_memory(result, GST_PAD_DIRECTION(pad));
         result = gst_caps_merge(result, cuda);
     }

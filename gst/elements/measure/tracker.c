@@ -76,8 +76,8 @@ void gst_climg_tracker_start(GstClimgTracker *tracker, ClimgDevice *device)
 {
     if (!(tracker->device = device))
         return;
-    g_autoptr(GMutexLocker) life = g_mutex_locker_new(&watcher.life_lock),
-                            locker = g_mutex_locker_new(&watcher.lock);
+    g_autoptr(GMutexLocker) life = g_mutex_locker_new(&watcher.life_lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watcher.lock);
     watcher.trackers = g_slist_prepend(watcher.trackers, tracker);
     if (!watcher.thread)
         watcher.thread = g_thread_new("clbench", watch, NULL);

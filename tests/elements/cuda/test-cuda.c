@@ -161,6 +161,7 @@ static const struct {
     {"clflip video-direction=identity", false},
     {"clflip video-direction=identity ! " IN_CUDA, true},
     {"clupload", false},
+    {"videoconvert ! clupload ! capsfilter caps=video/x-raw,format=NV12", false},
     {"cloverlay", false},
     {"cloverlay ! " IN_CUDA, true},
     {"cldeinterlace", false},
@@ -191,6 +192,32 @@ GST_START_TEST(the_output_is_in_the_memory_that_downstream_names)
         g_autoptr(Picture) got = picture_unpack(output, caps);
         assert_near(got, input, 0, description);
     }
+}
+GST_END_TEST
+
+static const struct {
+    const char *description;
+    bool is_offered;
+} offers[] = {
+    {"videocrop left=2 ! queue ! " FLIP, false},
+    {"deinterlace ! " FLIP, false},
+    {"videoscale ! " FLIP " ! capsfilter caps=video/x-raw,width=64", false},
+    {"videoconvert ! " FLIP " ! capsfilter caps=video/x-raw,format=NV12", false},
+    {"videoconvert ! videoscale ! " FLIP, true},
+    {"videoscale ! " FLIP, true},
+    {"videoconvert ! clundistort fisheye-fov=150 ! cltensor width=64 height=64", true},
+    {"videorate ! queue ! " FLIP " ! capsfilter caps=video/x-raw,format=NV12", true},
+};
+
+/* As NVIDIA's decoders ask. */
+GST_START_TEST(cuda_memory_is_not_offered_through_work_on_the_host)
+{
+    g_autoptr(Rig) rig = rig_new(offers[__i__].description, NULL);
+    g_autoptr(GstCaps) possible = gst_caps_from_string(
+                           "video/x-raw,format=NV12; video/x-raw(memory:CUDAMemory),format=NV12"),
+                       allowed = gst_pad_peer_query_caps(rig->harness->srcpad, possible);
+    fail_if(gst_caps_is_empty(allowed));
+    fail_unless_equals_int(names_cuda(allowed), offers[__i__].is_offered);
 }
 GST_END_TEST
 
@@ -351,6 +378,7 @@ static Suite *cuda_suite(void)
     tcase = suite_add_case(suite, "elements");
     tcase_add_table_test(tcase, frames_cross_in_both_directions_on_the_device, formats);
     tcase_add_table_test(tcase, the_output_is_in_the_memory_that_downstream_names, endings);
+    tcase_add_table_test(tcase, cuda_memory_is_not_offered_through_work_on_the_host, offers);
     tcase_add_test(tcase, our_elements_keep_to_our_memory);
     tcase_add_test(tcase, a_format_that_cuda_memory_lacks_is_converted_or_refused);
     tcase_add_table_test(tcase, a_failed_import_or_export_goes_through_the_host, late_failures);
