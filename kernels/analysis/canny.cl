@@ -39,7 +39,8 @@ INLINE span magnitudes(const image in, int x, int y, const gradient slope)
 
 #define MAGNITUDE_AT(across, down) as_magnitude(run_from(rows[1 + (down)], first + (across)))
 
-/* Unless both are negative, floats are ordered as their bits, of which a GPU compares three at once. */
+/* Unless both are negative, floats have the order of their bits as integers, for which a GPU has a three-way
+ * maximum. */
 INLINE magnitude greater(magnitude a, magnitude b)
 {
 #if GPU
@@ -86,7 +87,7 @@ INLINE void find_ridges(const SHARED vfloat *stage, const image in, int x, int y
     UNROLLED_FOR (i, APERTURE - 1)
         PUSH(source, load_span(stage, in, x, y - REACH_UP + i));
 
-    FOR_EACH_STRIP_ROW (i, SIDE + 2) {
+    FOR_EACH_STRIP_ROW (i, BLOCK_SIDE + 2) {
         PUSH(source, load_span(stage, in, x, y - 1 + i + SOBEL_RADIUS));
         const gradient lowest = sobel(source);
         PUSH(rows, magnitudes(in, x, y - 1 + i, lowest));
@@ -137,12 +138,13 @@ KERNEL find_candidates(IMAGE_ARG(src), IMAGE_ARG(blocks), IMAGE_ARG(forest), con
     const image in = IMAGE(src), grid = IMAGE(blocks);
     global int *parents = (global int *)IMAGE(forest).bytes;
     fill_stage(stage, in);
-    FOR_EACH_BLOCK (x, y, STRIP_WIDTH, SIDE, in.width, in.height) {
+    FOR_EACH_BLOCK (x, y, STRIP_WIDTH, BLOCK_SIDE, in.width, in.height) {
         vuint ridges[RUNS] = {0}, strong[RUNS] = {0};
         find_ridges(stage, in, x, y, thresholds, ridges, strong);
 
-        const int row = y / SIDE;
-        for (int i = 0, column = x / SIDE; i < STRIP_WIDTH / SIDE && column < grid.width; i++, column++) {
+        const int row = y / BLOCK_SIDE;
+        for (int i = 0, column = x / BLOCK_SIDE; i < STRIP_WIDTH / BLOCK_SIDE && column < grid.width;
+             i++, column++) {
             const block own = sort_out(gather_columns(ridges, i), gather_columns(strong, i));
             *block_at(grid, column, row) = own;
             for (int piece = 0; piece < own.pieces; piece++)

@@ -22,7 +22,7 @@ INLINE vfloat sum_across(const SHARED vfloat *row, int x, int block)
     return sum;
 }
 
-KERNEL corner_blocks(IMAGE_ARG(across), IMAGE_ARG(down), IMAGE_ARG(dst), const int block, const scoring rule,
+KERNEL corner_blocks(IMAGE_ARG(across), IMAGE_ARG(down), IMAGE_ARG(dst), const int block, const Scoring rule,
                      const border edge)
 {
     SHARED vfloat xx[TILE_HEIGHT][PITCH_RUNS], xy[TILE_HEIGHT][PITCH_RUNS], yy[TILE_HEIGHT][PITCH_RUNS];

@@ -1,23 +1,15 @@
 /* How much of a corner a block of gradients is. */
+#include "analysis/corner-args.h"
 #include "common/image.h"
-
-enum { /* ClimgCornerMethod */
-    CORNER_HARRIS,
-    CORNER_MIN_EIGENVALUE,
-};
-
-typedef struct { /* Scoring */
-    int method;
-    float k, scale;
-} scoring;
+#include <climg/corners.h>
 
 /* From the block's sums of dx^2, dx dy and dy^2. A straight edge must not score above 0 by a rounding error,
  * so the determinant's products are rounded alike, and the lesser eigenvalue comes from the greater. */
-INLINE vfloat corner_score(const scoring rule, vfloat xx, vfloat xy, vfloat yy)
+INLINE vfloat corner_score(const Scoring rule, vfloat xx, vfloat xy, vfloat yy)
 {
 #pragma OPENCL FP_CONTRACT OFF
     const vfloat determinant = xx * yy - xy * xy, trace = xx + yy;
-    if (rule.method == CORNER_HARRIS)
+    if (rule.method == CLIMG_CORNER_HARRIS)
         return mad(trace * trace, (vfloat)-rule.k, determinant) * rule.scale;
     const vfloat gap = xx - yy;
     return 2 * rule.scale * determinant *

@@ -41,7 +41,7 @@ INLINE moments row_moments(const image in, int x, int y, const gradient slope)
     return sums;
 }
 
-INLINE vfloat block_score(const moments rows[BLOCK], const int run, const scoring rule)
+INLINE vfloat block_score(const moments rows[BLOCK], const int run, const Scoring rule)
 {
     vfloat xx = rows[0].xx[run], xy = rows[0].xy[run], yy = rows[0].yy[run];
     UNROLLED_FOR (i, BLOCK - 1) {
@@ -52,7 +52,7 @@ INLINE vfloat block_score(const moments rows[BLOCK], const int run, const scorin
     return corner_score(rule, xx, xy, yy);
 }
 
-KERNEL corner_strips(IMAGE_ARG(src), IMAGE_ARG(dst), const scoring rule)
+KERNEL corner_strips(IMAGE_ARG(src), IMAGE_ARG(dst), const Scoring rule)
 {
     SHARED vfloat stage[STAGE_RUNS];
     const image in = IMAGE(src), out = IMAGE(dst);

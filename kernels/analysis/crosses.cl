@@ -1,10 +1,5 @@
-/* A cross at each of a list of points. Positions across are points, and there is one lane. */
+/* A cross at each of a list of points, whose first two channels are x and y. The grid is the list. */
 #include "common/image.h"
-
-typedef struct { /* ClimgCorner */
-    int x, y;
-    float response;
-} corner;
 
 INLINE void plot(const image out, int x, int y, const pixels ink)
 {
@@ -17,10 +12,10 @@ KERNEL crosses(IMAGE_ARG(list), IMAGE_ARG(dst), const int count, const int2 shif
 {
     const int arm = 3;
     const image out = IMAGE(dst);
-    const global corner *corners = (const global corner *)IMAGE(list).bytes;
     const pixels ink = {{color.x, color.y, color.z, color.w}};
     FOR_EACH_RUN (i, row, count, 1) {
-        const long x = corners[i].x, y = corners[i].y;
+        const global int *point = (const global int *)pixel_address(IMAGE(list), i, 0);
+        const long x = point[0], y = point[1];
         for (int step = -arm; step <= arm; step++) {
             plot(out, (x + step) >> shift.x, y >> shift.y, ink);
             plot(out, x >> shift.x, (y + step) >> shift.y, ink);

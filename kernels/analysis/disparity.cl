@@ -1,3 +1,4 @@
+#include "analysis/disparity-args.h"
 #include "common/image.h"
 
 #ifdef KERNEL_disparity_to_color
@@ -26,11 +27,7 @@ KERNEL disparity_to_color(IMAGE_ARG(src), IMAGE_ARG(dst), const float disparitie
 #endif
 
 #ifdef KERNEL_disparity_to_points
-typedef struct { /* Reprojection */
-    float q[4][4];
-} reprojection;
-
-KERNEL disparity_to_points(IMAGE_ARG(src), IMAGE_ARG(dst), const reprojection matrix)
+KERNEL disparity_to_points(IMAGE_ARG(src), IMAGE_ARG(dst), const Reprojection matrix)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     FOR_EACH_RUN (x, y, out.width, out.height) {

@@ -3,9 +3,8 @@
  * Within a block, hysteresis is a few shifts. What it leaves undecided falls into pieces, and each piece is a
  * node of a union-find forest in which EDGE is the root of all that reaches a strong pixel. So an edge of any
  * length takes the same three launches, and no item waits for another. */
+#include "analysis/canny-args.h"
 #include "common/image.h"
-
-#define SIDE 8
 
 /* A byte for each column, and in it a bit for each row. */
 typedef ulong bitmap;
@@ -17,9 +16,6 @@ typedef struct __attribute__((aligned(32))) {
     bitmap labels; /* no two pieces share a cell of 2x2 pixels, whose four bits hold its piece's number */
     int pieces;
 } block;
-
-/* Only those that touch the block's rim are kept, and it has 12 cells. */
-#define MOST_PIECES 12
 
 INLINE global block *block_at(const image blocks, int x, int y)
 {
@@ -67,7 +63,7 @@ INLINE bitmap pixels_of(const block own, int piece)
          piece##_left && (piece = first_piece_in(own, piece##_left), true); \
          piece##_left &= ~pixels_of(own, piece))
 
-/* The forest is an array of parents. A parent is never above its child, and only ever falls. */
+/* The forest is an array of parents. A parent's index is at most its child's, and only ever decreases. */
 #define EDGE (-1)
 
 INLINE int node_of(const image blocks, int x, int y, int piece)

@@ -32,8 +32,9 @@ INLINE int find_contacts(const image grid, int x, int y, const block own, int2 c
     return count;
 }
 
-/* Rem's algorithm: the higher node is hung from the lower, and the parent that it had is joined next. One
- * loop serves all the contacts, so that on a GPU a long join holds up no neighbour's next one. */
+/* Rem's algorithm: the lower node becomes the higher one's parent, and its old parent is joined next. All
+ * contacts share one loop, so that a GPU's other items need not wait for a long union before starting their
+ * next. */
 INLINE void join(global int *parents, const int2 *contacts, int count)
 {
     for (int2 pair = 0; pair.x != pair.y || count > 0;) {
@@ -64,9 +65,9 @@ KERNEL join_pieces(IMAGE_ARG(blocks), IMAGE_ARG(forest))
 /* A CPU's caches are coherent, and there an atomic read would double the time. */
 #define READ_PARENT(node) (GPU ? atomic_or(parents + (node), 0) : ((volatile global int *)parents)[node])
 
-/* Which of BATCH pieces from `first` have EDGE as their root. They climb together, so that their reads
- * overlap, and each node on the way is hung from its grandparent, so that the items along an edge shorten it
- * together. */
+/* Which of BATCH pieces from `first` have EDGE as their root. Their searches are interleaved to overlap the
+ * reads. Each node on the way is pointed at its grandparent (path splitting), which shortens other items'
+ * searches too. */
 INLINE bitmap reaching_edge(global int *parents, const image grid, int x, int y, const block own, int first)
 {
     int nodes[BATCH], children[BATCH];
@@ -98,12 +99,12 @@ INLINE bitmap reaching_edge(global int *parents, const image grid, int x, int y,
 /* A row of a block is two lanes. */
 INLINE void store_block(const image out, int x, int y, bitmap edges)
 {
-    UNROLLED_FOR (row, SIDE) {
+    UNROLLED_FOR (row, BLOCK_SIDE) {
         const vuint bytes = as_vuint(edges >> row & TOP_ROW) * 255;
         global uchar *at = pixel_address(out, x, y + row);
         if (y + row >= out.height)
             return;
-        if (x + SIDE <= out.width)
+        if (x + BLOCK_SIDE <= out.width)
             write_units(at, 4, 1, out.alignment, &bytes);
         else
 #pragma unroll 1
@@ -121,7 +122,7 @@ KERNEL draw_edges(IMAGE_ARG(blocks), IMAGE_ARG(forest), IMAGE_ARG(dst))
         bitmap edges = own.sure;
         for (int first = 0; first < own.pieces; first += BATCH)
             edges |= reaching_edge(parents, grid, x, y, own, first);
-        store_block(IMAGE(dst), x * SIDE, y * SIDE, edges);
+        store_block(IMAGE(dst), x * BLOCK_SIDE, y * BLOCK_SIDE, edges);
     }
 }
 #endif

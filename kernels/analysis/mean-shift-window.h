@@ -22,7 +22,8 @@ INLINE window window_around(const image in, const point centre, int radius)
 }
 
 #if GPU
-/* A pixel stays in its word, and dot products of bytes give its distance: |p|^2 - 2 p.c + |c|^2. */
+/* Pixels are not unpacked. Dot products of their bytes give the squared distance from the colour c: |p|^2 - 2
+ * p.c + |c|^2. */
 INLINE int sum_window(const image in, const point centre, int radius, int squared_reach, point *sums)
 {
     const window area = window_around(in, centre, radius);

@@ -2,14 +2,8 @@
  *
  *   FIRST_COLOR  0, or 1 where alpha comes first
  *   POSITIONS    whether to store where each pixel ended */
+#include "analysis/mean-shift-args.h"
 #include "analysis/mean-shift-window.h"
-
-typedef struct { /* Search */
-    int spatial_radius;
-    int squared_color_radius;
-    int iterations;
-    int epsilon;
-} search;
 
 /* OpenCV rounds sum * (1.0 / count) in doubles. Where the mean is `below` + 1/2, that goes to the even
  * number, unless the reciprocal's own error survives in the product. This is that, without doubles. */
@@ -33,7 +27,7 @@ INLINE int round_mean(int centre, int sum, int count)
     return mean + (twice_left > count) - (twice_left < -count);
 }
 
-INLINE point climb(const image in, point at, const search rule)
+INLINE point climb(const image in, point at, const ModeSearch rule)
 {
     for (int iteration = 0; iteration < rule.iterations; iteration++) {
         point sums;
@@ -56,7 +50,7 @@ INLINE point climb(const image in, point at, const search rule)
     return at;
 }
 
-KERNEL mean_shift(IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(positions), const search rule)
+KERNEL mean_shift(IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(positions), const ModeSearch rule)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     FOR_EACH_BLOCK (x, y, 1, 1, in.width, in.height) {

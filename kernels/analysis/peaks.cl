@@ -1,16 +1,7 @@
 /* The positive pixels of a response that no neighbour exceeds. They are counted by strength first, so that
- * the host can ask for the strongest few. The grid is the image less its outermost pixels.
- *
- *   BIN_SHIFT  a peak's bin is the bits of its float, shifted by this */
+ * the host can ask for the strongest few. The grid is the image less its outermost pixels. */
+#include "analysis/corner-args.h"
 #include "common/image.h"
-
-#define BINS (1 << (31 - BIN_SHIFT))
-
-typedef struct { /* Tally */
-    int counts[BINS];
-    int highest; /* the bits of the greatest pixel, peak or not */
-    int listed;
-} tally;
 
 INLINE vfloat load_inner(const image in, int x, int y)
 {
@@ -62,9 +53,9 @@ INLINE int first_lane(uint lanes)
 
 KERNEL count_peaks(IMAGE_ARG(response), IMAGE_ARG(totals))
 {
-    SHARED tally own;
+    SHARED PeakTally own;
     const image in = IMAGE(response);
-    global tally *all = (global tally *)IMAGE(totals).bytes;
+    global PeakTally *all = (global PeakTally *)IMAGE(totals).bytes;
     for (int bin = ITEM; bin < BINS; bin += GROUP_SIZE)
         own.counts[bin] = 0;
     if (ITEM == 0)
@@ -106,7 +97,7 @@ KERNEL list_peaks(IMAGE_ARG(response), IMAGE_ARG(totals), IMAGE_ARG(list), const
                   const int listed_before)
 {
     const image in = IMAGE(response);
-    global tally *all = (global tally *)IMAGE(totals).bytes;
+    global PeakTally *all = (global PeakTally *)IMAGE(totals).bytes;
     global ulong *peaks = (global ulong *)IMAGE(list).bytes;
     FOR_EACH_RUN (x, y, in.width - 2, in.height - 2) {
         vfloat values = load_inner(in, x, y);

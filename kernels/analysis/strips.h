@@ -1,4 +1,4 @@
-/* The source of strips that items walk down, with all that they need in registers.
+/* Reading the source for kernels in which a work-item walks down a strip, keeping its window in registers.
  *
  *   RUNS                  a strip's width, in runs
  *   REACH_UP, REACH_DOWN  how many rows beyond it are read; the first, up to 8, serves for columns too
@@ -7,8 +7,8 @@
 
 #define STRIP_WIDTH (RUNS * LANES)
 
-/* A row of the strip and LEAD columns on each side. Each step of the arithmetic spoils some outer lanes,
- * which a GPU's compiler then leaves out. */
+/* A row of the strip and LEAD columns on each side. Each filtering step leaves fewer valid lanes at the ends,
+ * and a GPU's compiler drops the work on the others. */
 #define LEAD (REACH_UP > 4 ? 8 : 4)
 #define SPAN_RUNS ((STRIP_WIDTH + 2 * LEAD + LANES - 1) / LANES)
 typedef struct {
@@ -54,8 +54,8 @@ INLINE vint bring_inside(vint i, int size)
 }
 
 #if GPU
-/* A group first copies all that its strips read. Then no strip waits for memory or knows of an edge, and its
- * rows are straight code in which nothing moves between registers. */
+/* A group first copies all that its strips read. That copy, the stage, is in local memory and includes the
+ * border, so the loop over a strip's rows unrolls with no tests for the edge. */
 #define FOR_EACH_STRIP_ROW(i, count) UNROLLED_FOR (i, count)
 #define STAGE_PITCH (TILE_WIDTH + 2 * LEAD)
 #define STAGE_ROWS (REACH_UP + TILE_HEIGHT + REACH_DOWN)
@@ -96,7 +96,7 @@ INLINE span load_span(const SHARED vfloat *stage, const image in, int x, int y)
 }
 
 #else
-/* A CPU's cache is its stage. */
+/* A CPU needs no stage, since it reads through its cache. */
 #define FOR_EACH_STRIP_ROW(i, count) _Pragma("unroll 1") for (int i = 0; i < (count); i++)
 #define STAGE_RUNS 1
 
@@ -107,7 +107,7 @@ INLINE void fill_stage(SHARED vfloat *stage, const image in)
 INLINE span load_span(const SHARED vfloat *stage, const image in, int x, int y)
 {
     const vint rows = (uint)y < (uint)in.height ? (vint)y : bring_inside((vint)y, in.height);
-    /* For the strips to come. A CPU does not foresee so many rows at once. */
+    /* For the strips to come: a CPU's prefetcher does not follow so many rows at once. */
     fetch_early(pixel_address(in, x + 4 * STRIP_WIDTH, LANE(int, rows, 0)));
     span values;
     UNROLLED_FOR (i, SPAN_RUNS) {

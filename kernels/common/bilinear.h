@@ -1,19 +1,17 @@
-/* Linear interpolation of 8-bit pixels, which are weighted where they lie, in units of 2^-16.
+/* Linear interpolation of 8-bit pixels, which stay packed in their words. Weights are in units of 2^-16.
  *
  *   interpolate_bytes  the pixel at (tx, ty) among four, from the words that hold the upper and the lower two
  */
 #include "common/image.h"
 
-/* One short of a whole, so that it fits 16 bits. */
+/* A weight of 1, less one unit so that it fits 16 bits. */
 #define WHOLE_WEIGHT 0xffff
 
 #if GPU
 /* A half, and what is lost because the weights are one short. */
 #define ROUNDING_START 0x8100
-/* Choices for pick_bytes(): each sum's third byte, which is its whole part, and the low halves of two words.
- */
+/* For pick_bytes(): the third byte of each of two sums, which is its whole part. */
 #define WHOLE_PARTS 0x3362
-#define LOW_HALVES 0x5410
 
 /* Two whole weights that add up to `total`, as the halves of a word. */
 INLINE vuint share_weight(vint whole_total, vfloat total, vfloat t)

@@ -44,8 +44,16 @@ INLINE uint pick_bytes(uint low, uint high, const uint choice)
     return picked;
 }
 
-/* The choice for pick_bytes() that takes two neighbouring channels, from byte `first`, of two neighbouring
- * pixels: the first channel of each, and then the second. */
+/* A choice for pick_bytes(), from the result's low byte to its high. 0 to 3 are in `low`, and 4 to 7 in
+ * `high`. */
+#define CHOOSE(a, b, c, d) ((a) | (b) << 4 | (c) << 8 | (d) << 12)
+#define LOW_HALVES 0x5410
+#define LOW_BYTES 0x40 /* in the low half of the result */
+/* A byte of `low`, under three of a `high` that is 0. */
+#define ONE_BYTE(byte) CHOOSE(byte, 4, 4, 4)
+#define FOUR_BYTES_FROM(first) CHOOSE(first, (first) + 1, (first) + 2, (first) + 3)
+/* Two neighbouring channels, from byte `first`, of two neighbouring pixels: the first channel of each, and
+ * then the second. */
 #define CHANNELS_OF_NEIGHBOURS(first, channels) (0x1100 + 0x1111 * (first) + 0x1010 * (channels))
 
 /* The bits of 2^23 plus one byte of the word. */
@@ -102,7 +110,7 @@ INLINE uint add_signed_pair(uint sum, uint weights, uint bytes, const bool high)
 
 INLINE uint signed_weights(float low, float high)
 {
-    return pick_bytes(as_uint(low + SIGNED_BIAS), as_uint(high + SIGNED_BIAS), 0x5410);
+    return pick_bytes(as_uint(low + SIGNED_BIAS), as_uint(high + SIGNED_BIAS), LOW_HALVES);
 }
 
 /* Adds the four `bytes`, weighted by those of `weights`. */

@@ -95,13 +95,13 @@ INLINE vint limit_int(vint value, int low, int high)
     return LESSER(value, (vint)high);
 }
 
-/* A GPU takes fabs() for nothing, but PoCL's is a call. */
+/* fabs() is free on a GPU, but a function call on PoCL. */
 INLINE vfloat absolute(vfloat value)
 {
     return GPU ? fabs(value) : as_vfloat(as_vuint(value) & 0x7fffffffu);
 }
 
-/* Of a normal number. NVIDIA's is right to the last bit but one, and has no guards for tiny values. */
+/* Of a normal number. NVIDIA's is within one unit in the last place, and has no guards for tiny values. */
 INLINE vfloat reciprocal_of(vfloat value)
 {
 #if NVIDIA_GENERATION

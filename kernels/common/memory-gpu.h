@@ -81,8 +81,8 @@ INLINE void write_units(global uchar *at, const int size, const int count, const
     write_words(at, size * count * LANES, alignment, words);
 }
 
-/* The bytes move down to be stored, `step` at a time. An index would put the words in memory instead of
- * registers, at a cost to the items that never come here too. */
+/* Shifts the words down by `step` bytes after each store. Indexing them instead would move them from
+ * registers to scratch memory, which slows every item. */
 INLINE void write_first_bytes(global uchar *at, const int step, const int count, const uint *words, int bytes)
 {
     uint rest[MOST_VECTORS * LANES];

@@ -46,7 +46,7 @@ INLINE patch load_patch(const image im, int left, int top, int across, int rows,
                           across * CHUNK_BYTES};
     const global uchar *first = pixel_address(im, left, top) - loaded.skew;
 #if GPU
-    /* All of an item's loads are under way before it waits for any. */
+    /* All loads are issued before any is used, to overlap their latency. */
     enum {
         TURNS = (PATCH_CHUNKS + GROUP_SIZE - 1) / GROUP_SIZE
     };

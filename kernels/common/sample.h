@@ -71,7 +71,8 @@ INLINE encoded encode_sum(const image im, pixels sum)
 }
 
 #if GPU && INTERPOLATION == CLIMG_INTERPOLATION_CUBIC
-/* Bytes are weighted where they lie along each row. The rows' weights add up to 1, and so keep the bias. */
+/* Along each row, dot products weight the packed bytes. The rows' weights add up to 1, and so keep the bias.
+ */
 INLINE pixels sum_cubic_bytes(const image im, vuint words[TAPS][MOST_GATHERED_WORDS], vfloat tx, vfloat ty)
 {
     vfloat across[TAPS];

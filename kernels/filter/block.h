@@ -28,12 +28,14 @@ INLINE void store_block_bits(const image im, int x, int y, const vuint bits[ROWS
 {
     uint words[ROWS * LANES];
     UNROLLED_FOR (i, ROWS * LANES * sample_bytes(im) / 4) {
-        const uint *lanes = (const uint *)bits + i * 4 / sample_bytes(im);
+        uint lanes[4];
+        UNROLLED_FOR (k, 4 / sample_bytes(im))
+            lanes[k] = LANE(uint, *bits, i * 4 / sample_bytes(im) + k);
         if (sample_bytes(im) == 1)
-            words[i] = pick_bytes(pick_bytes(lanes[0], lanes[1], 0x40), pick_bytes(lanes[2], lanes[3], 0x40),
-                                  0x5410);
+            words[i] = pick_bytes(pick_bytes(lanes[0], lanes[1], LOW_BYTES),
+                                  pick_bytes(lanes[2], lanes[3], LOW_BYTES), LOW_HALVES);
         else
-            words[i] = sample_bytes(im) == 2 ? pick_bytes(lanes[0], lanes[1], 0x5410) : lanes[0];
+            words[i] = sample_bytes(im) == 2 ? pick_bytes(lanes[0], lanes[1], LOW_HALVES) : lanes[0];
     }
     store_block_words(im, x, y, words);
 }

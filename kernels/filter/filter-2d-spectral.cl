@@ -1,6 +1,7 @@
 /* Correlation with a large stencil, for a group of one item. The columns of a tile go through a Fourier
  * transform, which leaves one row of weights for each frequency. Real weights keep real and imaginary parts
- * apart, so the tile's upper half is the one and its lower half the other.
+ * apart, so one transform takes the tile's upper half as its real part and the lower half as its imaginary
+ * part.
  *
  *   POINTS  of a transform: a power of two, and enough for half of the tile and the stencil's height
  *   WIDEST  stencil, as a multiple of LANES */
@@ -30,7 +31,7 @@ INLINE void butterfly(vcomplex *low, vcomplex *high, const vcomplex a, const vco
     *high = (vcomplex){a.re - b.re, a.im - b.im};
 }
 
-/* The frequencies are in bit-reversed order, which a product of two spectra does not mind. */
+/* The frequencies are in bit-reversed order, which does not matter to a product of two spectra. */
 INLINE void transform(vcomplex column[POINTS], const roots *unity, const bool back)
 {
     for (int size = 1; size < POINTS; size *= 2) {
@@ -46,7 +47,7 @@ INLINE void transform(vcomplex column[POINTS], const roots *unity, const bool ba
     }
 }
 
-INLINE void transform_weights(vcomplex weights[][POINTS], STENCIL_SPACE strip *part, int width,
+INLINE void transform_weights(vcomplex weights[][POINTS], STENCIL_SPACE ClimgStrip *part, int width,
                               const roots *unity)
 {
     for (int run = 0; run * LANES < width; run++)
@@ -56,7 +57,7 @@ INLINE void transform_weights(vcomplex weights[][POINTS], STENCIL_SPACE strip *p
         STENCIL_SPACE float *given = (STENCIL_SPACE float *)(part + 1);
         for (int j = 0; j < part->length; j++)
             LANE(float, weights[x / LANES][part->y + j].re, x % LANES) = given[j] / POINTS;
-        part = (STENCIL_SPACE strip *)(given + part->length);
+        part = (STENCIL_SPACE ClimgStrip *)(given + part->length);
     }
     for (int run = 0; run * LANES < width; run++)
         transform(weights[run], unity, false);
@@ -93,7 +94,7 @@ KERNEL filter_2d_spectral(IMAGE_ARG(src), IMAGE_ARG(dst), STENCIL_ARGS, const in
         unity.re[i] = cospi(i * (2.0f / POINTS));
         unity.im[i] = -sinpi(i * (2.0f / POINTS));
     }
-    transform_weights(weights, (STENCIL_SPACE strip *)stencil_bytes, strip_count, &unity);
+    transform_weights(weights, (STENCIL_SPACE ClimgStrip *)stencil_bytes, strip_count, &unity);
 
     for (int run = 0; run * LANES < outputs + (strip_count - 1) * in.channels; run++) {
         const int x = TILE_X + run * LANES;

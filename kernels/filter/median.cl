@@ -46,29 +46,29 @@ INLINE void two_medians(const vrank rows[][SIDE], const int first, vrank medians
 #else
 #define LONGEST_LIST (2 * SIDE * (REACH - 1))
 
-/* Batcher's merge of two sorted lists, of which `b` is made as long as `a` with values that are endlessly
- * great. The compiler drops what leads to no result. */
+/* Batcher's merge of two sorted lists, of which `b` is made as long as `a` with infinities. The compiler
+ * drops what leads to no result. */
 INLINE void merge(const vrank *a, const int count, const vrank *b, const int b_count, vrank *merged)
 {
-    bool endless[2 * LONGEST_LIST];
+    bool is_infinite[2 * LONGEST_LIST];
     UNROLLED_FOR (i, LONGEST_LIST)
         if (i < count) {
-            endless[2 * i] = false;
-            endless[2 * i + 1] = i >= b_count;
+            is_infinite[2 * i] = false;
+            is_infinite[2 * i + 1] = i >= b_count;
             merged[2 * i] = i < b_count ? lesser(a[i], b[i]) : a[i];
             merged[2 * i + 1] = i < b_count ? greater(a[i], b[i]) : a[i];
         }
     UNROLLED_FOR (pass, 5)
         UNROLLED_FOR (i, LONGEST_LIST) {
             const int low = 2 * i + 1, high = low + (32 >> pass) - 1;
-            if (high >= 2 * count || endless[high])
+            if (high >= 2 * count || is_infinite[high])
                 continue;
-            if (endless[low])
+            if (is_infinite[low])
                 merged[low] = merged[high];
             else
                 order(&merged[low], &merged[high]);
-            endless[high] = endless[low];
-            endless[low] = false;
+            is_infinite[high] = is_infinite[low];
+            is_infinite[low] = false;
         }
 }
 

@@ -53,7 +53,7 @@ typedef volatile int counter; /* PoCL 7.1 miscompiles the loop over the strips i
 KERNEL masked_wide(IMAGE_ARG(src), IMAGE_ARG(dst), STENCIL_ARGS)
 {
     const image in = unaligned(as_samples(IMAGE(src))), out = IMAGE(dst);
-    STENCIL_SPACE strip *strips = (STENCIL_SPACE strip *)stencil_bytes;
+    STENCIL_SPACE ClimgStrip *strips = (STENCIL_SPACE ClimgStrip *)stencil_bytes;
     FOR_EACH_BLOCK (x, y, RANKS, ROWS, row_samples(out), out.height) {
         vrank results[ROWS];
         clear(results);

@@ -1,4 +1,4 @@
-/* ranks.h for a CPU whose compiler has vectors of any length: 64 bytes of samples, as they are stored. */
+/* ranks.h for NATIVE_CPU, which has vectors of any length: 64 bytes of samples, as they are stored. */
 
 #define NARROW_RANKS 1
 #define RANKS (64 / SAMPLE_BYTES)

@@ -1,6 +1,6 @@
-/* ranks.h for a GPU's integers, with two in each word. A byte is the high one of its half: what lies below it
- * only breaks ties. A word of bytes is thus the pair of its odd ones as it is, and of its even ones when
- * moved up by a byte. */
+/* ranks.h for a GPU's integers, two in each word, as the operands of a 16-bit minimum or maximum. An 8-bit
+ * sample is the high byte of its half, and whatever the low byte holds can only break ties. So four bytes
+ * serve as they are for the odd two samples, and shifted up by a byte for the even two. */
 
 #define RANKS LANES
 #define PAIRS (LANES / 2)
@@ -58,11 +58,11 @@ INLINE vrank window_ranks(const SHARED stored *window, const int column, const i
 {
     vrank pairs;
     UNROLLED_FOR (i, PAIRS) {
-        /* The byte before the first sample is of no account, and may lie before the tile. */
+        /* The byte before the first sample is ignored, and may lie before the tile. */
         const int byte = window_byte(column, 0) + pair_offset(i), skipped = byte & 3;
         const uint low = window_word(window, GREATER(byte, 0), row);
         LANE(uint, pairs, i) =
-            skipped ? pick_bytes(low, window_word(window, byte + 3, row), 0x3210 + 0x1111 * skipped) : low;
+            skipped ? pick_bytes(low, window_word(window, byte + 3, row), FOUR_BYTES_FROM(skipped)) : low;
     }
     return pairs;
 }
@@ -78,8 +78,9 @@ INLINE vrank ranks_from_words(const uint words[WORDS])
 
 INLINE uint word_of(const vrank pairs, const int i)
 {
-    return SAMPLE_BYTES == 2 ? LANE(uint, pairs, i)
-                             : pick_bytes(LANE(uint, pairs, 2 * i), LANE(uint, pairs, 2 * i + 1), 0x7351);
+    return SAMPLE_BYTES == 2
+               ? LANE(uint, pairs, i)
+               : pick_bytes(LANE(uint, pairs, 2 * i), LANE(uint, pairs, 2 * i + 1), CHOOSE(1, 5, 3, 7));
 }
 
 INLINE vrank load_ranks(const image im, int x, int y)

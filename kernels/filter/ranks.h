@@ -8,6 +8,7 @@
  *   shared_ranks(row, x) from any sample of a row in shared memory
  *   share_ranks(row, x)  to a multiple of RANKS in one
  *   write_ranks()        as store_block() */
+#include "common/args.h" /* here, since a header is expanded only at its first mention, even under an #if */
 #include "filter/block.h"
 #include "filter/stored.h"
 #ifdef REACH

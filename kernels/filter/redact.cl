@@ -1,26 +1,8 @@
 /* Hides regions of a frame. Each is cut into a few cells and redrawn from their mean colours alone. One
  * launch serves every plane and region, since a launch costs a GPU more than this work does. */
 #include "common/image.h"
-
-enum { /* ClimgRedactMethod */
-    METHOD_BLUR,
-    METHOD_PIXELATE,
-    METHOD_FILL,
-};
-
-#define MOST_REGIONS 336
-
-typedef struct {                     /* Region */
-    ushort left, top, right, bottom; /* inside the picture */
-    uchar columns, rows;
-    ushort is_masked;
-} region;
-
-typedef struct {     /* Batch */
-    float colors[4]; /* for a fill: the channels of each plane in turn, as in a cell */
-    int count, method;
-    region regions[MOST_REGIONS];
-} batch;
+#include "filter/redact-args.h"
+#include <climg/redact.h>
 
 typedef struct {
     image im;
@@ -37,7 +19,7 @@ typedef struct {
 
 /* Left, top, right and bottom of the samples that show any part of the region. A field's last row may have
  * no chroma row of its own, and then shares the one above. */
-INLINE int4 covered(const global region *r, int2 shift, int height)
+INLINE int4 covered(const global RedactRegion *r, int2 shift, int height)
 {
     const int4 area =
         (int4)(r->left, r->top, r->right + shift.x, r->bottom + shift.y) >> (int4)(shift, shift);
@@ -78,7 +60,7 @@ INLINE void sum_area(const plane p, int4 area, SHARED float *parts)
     }
 }
 
-INLINE void sum_cell(const plane p, const global region *r, int cell, SHARED float *parts)
+INLINE void sum_cell(const plane p, const global RedactRegion *r, int cell, SHARED float *parts)
 {
     const int4 whole = covered(r, p.shift, p.im.height);
     const int column = cell % r->columns, row = cell / r->columns;
@@ -92,10 +74,10 @@ INLINE void sum_cell(const plane p, const global region *r, int cell, SHARED flo
 
 /* A group takes one cell. The grid is cells across and regions down. */
 KERNEL measure(IMAGE_ARG(src0), IMAGE_ARG(src1), IMAGE_ARG(src2), IMAGE_ARG(cells),
-               const global batch *restrict work, const int2 chroma_shift)
+               const global RedactBatch *restrict work, const int2 chroma_shift)
 {
     SHARED float parts[GROUP_SIZE][4];
-    const global region *r = &work->regions[TILE_Y];
+    const global RedactRegion *r = &work->regions[TILE_Y];
     UNROLLED_FOR (c, 4)
         parts[ITEM][c] = 0;
     if (TILE_X < r->columns * r->rows) {
@@ -132,11 +114,11 @@ INLINE span make_span(int first, int end, int cells)
     return s;
 }
 
-/* How much a cell counts at a run of positions. A blur's bell reaches two cells. */
+/* How much a cell counts at a run of positions. A blur's bell-shaped weights reach two cells. */
 INLINE vfloat cell_weights(int method, const span s, int cell, int first)
 {
     const vint position = first + lane_numbers();
-    if (method == METHOD_PIXELATE) {
+    if (method == CLIMG_REDACT_PIXELATE) {
         const vint into_cell = (position - s.first + 1) * s.cells - 1 - cell * s.length;
         return as_vuint(into_cell) < (uint)s.length ? (vfloat)1 : (vfloat)0;
     }
@@ -148,16 +130,16 @@ INLINE vfloat cell_weights(int method, const span s, int cell, int first)
 /* The first and last cell that can count between two positions. */
 INLINE int2 cells_near(int method, const span s, int from, int to)
 {
-    const float reach = method == METHOD_PIXELATE ? 0.01f : 1.5f;
+    const float reach = method == CLIMG_REDACT_PIXELATE ? 0.01f : 1.5f;
     return (int2)(GREATER((int)((from + 0.5f - s.first) * s.cells_per_sample - reach), 0),
                   LESSER((int)((to + 1 - s.first) * s.cells_per_sample + reach), s.cells - 1));
 }
 
 /* A block has no more ROWS than LANES, since each takes a lane while a column of cells is mixed. */
-INLINE void redraw(const plane p, const image cells, const global batch *restrict work, int index, int x,
-                   int y, pixels block[ROWS])
+INLINE void redraw(const plane p, const image cells, const global RedactBatch *restrict work, int index,
+                   int x, int y, pixels block[ROWS])
 {
-    const global region *r = &work->regions[index];
+    const global RedactRegion *r = &work->regions[index];
     const int4 area = covered(r, p.shift, p.im.height);
     const span across = make_span(area.x, area.z, r->columns), down = make_span(area.y, area.w, r->rows);
     const int2 columns = cells_near(work->method, across, x, x + LANES - 1);
@@ -192,7 +174,7 @@ INLINE void redraw(const plane p, const image cells, const global batch *restric
 #define SET_WORDS ((MOST_REGIONS + 31) / 32)
 
 /* Sets a bit for each region that reaches into the group's tile. */
-INLINE void find_nearby(SHARED uint *nearby, int2 shift, int height, const global batch *restrict work,
+INLINE void find_nearby(SHARED uint *nearby, int2 shift, int height, const global RedactBatch *restrict work,
                         int top)
 {
     for (int word = ITEM; word < SET_WORDS; word += GROUP_SIZE)
@@ -237,7 +219,7 @@ INLINE vint masked_rows(const image mask, const plane p, int x, int y)
 
 /* Each pixel shows the last region that covers it. */
 INLINE void cover_block(pixels block[ROWS], const plane p, const image cells, const image mask,
-                        const global batch *restrict work, const SHARED uint *nearby, int x, int y)
+                        const global RedactBatch *restrict work, const SHARED uint *nearby, int x, int y)
 {
     vint open_rows = (1 << ROWS) - 1; /* a bit for each */
     for (int word = (work->count + 31) / 32 - 1; word >= 0; word--)
@@ -256,7 +238,7 @@ INLINE void cover_block(pixels block[ROWS], const plane p, const image cells, co
             UNROLLED_FOR (row, ROWS)
                 FOR_EACH_CHANNEL (c, p.im)
                     hidden[row].channel[c] = work->colors[p.first_channel + c];
-            if (work->method != METHOD_FILL)
+            if (work->method != CLIMG_REDACT_FILL)
                 redraw(p, cells, work, index, x, y, hidden);
             UNROLLED_FOR (row, ROWS)
                 FOR_EACH_CHANNEL (c, p.im)
@@ -267,7 +249,7 @@ INLINE void cover_block(pixels block[ROWS], const plane p, const image cells, co
 }
 
 INLINE void paint_plane(const image under, const plane p, const image cells, const image mask,
-                        const global batch *restrict work, const SHARED uint *nearby, int first_row)
+                        const global RedactBatch *restrict work, const SHARED uint *nearby, int first_row)
 {
     FOR_EACH_BLOCK (x, grid_row, LANES, ROWS, p.im.width, first_row + p.im.height) {
         const int y = grid_row - first_row;
@@ -285,7 +267,7 @@ INLINE void paint_plane(const image under, const plane p, const image cells, con
 
 /* The planes lie one below the other in the grid, each from a whole tile. */
 KERNEL paint(IMAGE_ARG(src0), IMAGE_ARG(src1), IMAGE_ARG(src2), IMAGE_ARG(dst0), IMAGE_ARG(dst1),
-             IMAGE_ARG(dst2), IMAGE_ARG(cells), IMAGE_ARG(mask), const global batch *restrict work,
+             IMAGE_ARG(dst2), IMAGE_ARG(cells), IMAGE_ARG(mask), const global RedactBatch *restrict work,
              const int2 chroma_shift, const int2 chroma_rows)
 {
     SHARED uint nearby[SET_WORDS];

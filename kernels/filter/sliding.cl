@@ -2,12 +2,7 @@
  * sum under each is carried down a column, gaining one sample and losing one. The result is written
  * transposed, so that a second launch filters the other axis and turns the image back. */
 #include "common/border.h"
-
-#define MOST_HARMONICS 7
-typedef struct { /* Series */
-    float amplitude[MOST_HARMONICS + 1];
-    int taps, anchor;
-} series;
+#include "filter/sliding-args.h"
 
 /* With PRECISE, what each addition rounds away is carried to the next (Kahan). */
 typedef struct {
@@ -45,8 +40,8 @@ INLINE void store_transposed(const image out, int x, int y, vfloat values)
 }
 
 /* The grid is samples across and segments down. */
-KERNEL slide(IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(waves), const series filter, const int segment_rows,
-             const border edge)
+KERNEL slide(IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(waves), const CosineSeries filter,
+             const int segment_rows, const border edge)
 {
     const image in = IMAGE(src);
     FOR_EACH_RUN (x, segment, row_samples(in), (in.height + segment_rows - 1) / segment_rows) {
@@ -55,7 +50,7 @@ KERNEL slide(IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(waves), const series filt
         const int rows = LESSER(segment_rows, in.height - first) + filter.taps - 1;
         /* Summing differences from one sample keeps a flat picture exact. */
         const vfloat pivot = load_samples(in, x, first);
-        running_sum level = {0}, harmonics[2 * MOST_HARMONICS] = {{0}};
+        running_sum level = {0}, harmonics[2 * CLIMG_MAX_HARMONICS] = {{0}};
 
         for (int j = 0; j < rows; j++) {
             const int gone = GREATER(j - filter.taps, 0);

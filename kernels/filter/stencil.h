@@ -1,15 +1,12 @@
 /* A stencil of any size, as strips of neighbouring pixels down its columns. The source is padded.
  *
  * A block's ROWS outputs read each row under a strip once between them. Where the strip is at least RAMP
- * long, its first RAMP rows serve more and more of them, the rows after those serve all, and the last RAMP
- * fewer and fewer. */
+ * long, its first RAMP rows count for 1, 2, ... RAMP outputs, the middle rows for all, and the last RAMP for
+ * RAMP, ... 2, 1. */
 #include "common/image.h"
+#include "filter/stencil-args.h"
 
 #define RAMP (ROWS - 1)
-
-typedef struct { /* Strip; any weights follow it */
-    ushort x, y, length, padding;
-} strip;
 
 #if LARGE_STENCIL
 #define STENCIL_SPACE global

@@ -1,7 +1,8 @@
 /* A group's tile of `src` and REACH pixels around it, copied into shared memory with the border resolved, so
- * that a filter has no edge to think of. Positions across are samples, which stay as they are stored. */
+ * that a filter has no tests for the edge. Positions across are samples, which stay as they are stored. */
 #include "common/border.h"
 #include "filter/stored.h"
+#include "filter/tile-args.h"
 
 #define SIDE (2 * REACH + 1)
 #define CHANNELS CHANNELS_OF(src)
@@ -11,12 +12,6 @@
 #define MARGIN ((REACH * CHANNELS + PIECE - 1) / PIECE * PIECE)
 #define PITCH (MARGIN + TILE_WIDTH + MARGIN)
 #define TILE_ROWS (TILE_HEIGHT + 2 * REACH)
-
-typedef struct { /* Surroundings */
-    stored constants[32 / SAMPLE_BYTES];
-    int x, y; /* the source's pixel under the output's first */
-    int rule, padding;
-} surroundings;
 
 typedef stored tile_row[PITCH];
 
@@ -30,13 +25,14 @@ INLINE int fold_one(int i, int size, int rule)
     return LANE(int, index, 0);
 }
 
-/* Copies whole pieces. Those that start outside the row, and the rows of a constant, are left to mend(). */
+/* Copies whole pieces. Those that start outside the row, and the rows of a constant, are left to
+ * fill_border(). */
 INLINE void copy_pieces(SHARED tile_row *tile, const image in, int2 corner, int columns, int rule,
                         const bool inside)
 {
     const image samples = SHIFTED ? unaligned(as_samples(in)) : as_samples(in);
 #if GPU
-    /* Every load is under way before the first is waited for. */
+    /* All loads are issued before any is used, to overlap their latency. */
     const int across = PITCH / PIECE, count = across * TILE_ROWS;
     uint pieces[(PITCH / PIECE * TILE_ROWS + GROUP_SIZE - 1) / GROUP_SIZE][4];
     UNROLLED_FOR (i, (count + GROUP_SIZE - 1) / GROUP_SIZE) {
@@ -64,7 +60,8 @@ INLINE void copy_pieces(SHARED tile_row *tile, const image in, int2 corner, int 
 }
 
 /* Fills a rectangle of the tile (left, top, right, bottom) one sample at a time. */
-INLINE void mend(SHARED tile_row *tile, const image in, int2 corner, int4 area, const surroundings *edge)
+INLINE void fill_border(SHARED tile_row *tile, const image in, int2 corner, int4 area,
+                        const Surroundings *edge)
 {
     if (area.x >= area.z || area.y >= area.w)
         return;
@@ -91,7 +88,7 @@ INLINE void mend(SHARED tile_row *tile, const image in, int2 corner, int4 area, 
     }
 }
 
-INLINE void fill_tile(SHARED tile_row *tile, const image in, const image out, const surroundings edge)
+INLINE void fill_tile(SHARED tile_row *tile, const image in, const image out, const Surroundings edge)
 {
     const int2 corner = (int2)(edge.x * CHANNELS + TILE_X - MARGIN, edge.y + TILE_Y - REACH);
     const int left = MARGIN - REACH * CHANNELS;
@@ -104,11 +101,11 @@ INLINE void fill_tile(SHARED tile_row *tile, const image in, const image out, co
         copy_pieces(tile, in, corner, right, edge.rule, false);
     SYNC_GROUP();
 
-    /* What was copied rightly. */
+    /* The part of the tile that needs no border. */
     const int first = (GREATER(-corner.x, 0) + PIECE - 1) / PIECE * PIECE, end = row_samples(in) - corner.x;
     const int top = edge.rule == CLIMG_BORDER_CONSTANT ? -corner.y : 0;
     const int bottom = edge.rule == CLIMG_BORDER_CONSTANT ? in.height - corner.y : TILE_ROWS;
-    /* A CPU mends one sample at a time, so it leaves the rows that no output needs. */
+    /* A CPU fills the border one sample at a time, so it leaves the rows that no output needs. */
     const int rows = GPU ? TILE_ROWS : LESSER(TILE_HEIGHT, out.height - TILE_Y) + 2 * REACH;
     if (!inside && (first > left || end < right || top > 0 || bottom < rows)) {
 #pragma unroll 1
@@ -116,14 +113,14 @@ INLINE void fill_tile(SHARED tile_row *tile, const image in, const image out, co
             const int4 area =
                 (int4)(side == 0 ? GREATER(end, left) : left, side == 1 ? GREATER(bottom, 0) : 0,
                        side == 2 ? LESSER(first, right) : right, side == 3 ? LESSER(top, rows) : rows);
-            mend(tile, in, corner, area, &edge);
+            fill_border(tile, in, corner, area, &edge);
         }
     }
     SYNC_GROUP();
 }
 
 /* A tiled kernel's first arguments, and its first statement, which declares `in`, `out` and `tile`. */
-#define TILED_ARGS IMAGE_ARG(src), IMAGE_ARG(dst), const surroundings edge
+#define TILED_ARGS IMAGE_ARG(src), IMAGE_ARG(dst), const Surroundings edge
 #define LOAD_TILE()                                 \
     SHARED tile_row tile[TILE_ROWS] VECTOR_ALIGNED; \
     const image in = IMAGE(src), out = IMAGE(dst);  \

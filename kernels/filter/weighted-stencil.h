@@ -35,10 +35,10 @@ INLINE void add_strip(const image in, int x, int y, int length, STENCIL_SPACE we
 INLINE void add_stencil(const image in, int x, int y, const int step, STENCIL_SPACE uchar *strips, int count,
                         vsum sums[ROWS])
 {
-    STENCIL_SPACE strip *part = (STENCIL_SPACE strip *)strips;
+    STENCIL_SPACE ClimgStrip *part = (STENCIL_SPACE ClimgStrip *)strips;
     for (int i = 0; i < count; i++) {
         STENCIL_SPACE weight *weights = (STENCIL_SPACE weight *)(part + 1);
         add_strip(in, x + part->x * step, y + part->y, part->length, weights, sums);
-        part = (STENCIL_SPACE strip *)(weights + part->length);
+        part = (STENCIL_SPACE ClimgStrip *)(weights + part->length);
     }
 }

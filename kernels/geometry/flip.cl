@@ -3,7 +3,8 @@
 #include "geometry/spans.h"
 #include "geometry/transpose.h"
 
-/* Narrow pixels cost a CPU more to spread over lanes than to move, so it leaves them in their words. */
+/* On a CPU, widening small pixels to a lane each would cost more than moving them, so several stay packed in
+ * each lane. */
 INLINE int pixels_in_lane(const image im)
 {
     return !GPU && pixel_bytes(im) <= 2 ? 4 / pixel_bytes(im) : 1;
@@ -98,7 +99,7 @@ INLINE void transpose_runs(const image in, const image out, int x, int y)
 {
     encoded rows[LANES];
     FOR_EACH_LANE (i) {
-        /* Neither image is walked in an order that a CPU foresees. */
+        /* A CPU's prefetcher follows the accesses to neither image. */
         fetch_early(pixel_address(in, y, x + i) + 64);
         fetch_early(pixel_address(out, x, y + i + LANES));
         rows[i] = load_encoded(in, y, LESSER(x + i, in.height - 1));

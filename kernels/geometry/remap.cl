@@ -1,6 +1,6 @@
 #include "common/sample.h"
 
-/* On a GPU an item reads the map for several rows before it waits for any. */
+/* On a GPU an item reads the map for several rows before it uses any, to overlap the loads' latency. */
 #define ROWS (GPU ? 2 : 1)
 
 PART remap(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst), IMAGE_ARG(map_x), IMAGE_ARG(map_y),

@@ -1,45 +1,18 @@
 /* Where a pixel of a view lies in the camera's picture. The projection and the lens are run-time values:
  * every item takes the same branch, and a change of calibration builds nothing. */
 #include "lens/angles.h"
+#include "lens/lens-args.h"
+#include <climg/lens.h>
 
-#define OFF_THE_VERY_AXIS 1e-30f
-
-enum { /* ClimgProjection */
-    PROJECTION_PLANE,
-    PROJECTION_CYLINDRICAL,
-    PROJECTION_SPHERICAL,
-};
-
-enum { /* ClimgLensTerms */
-    TERMS_NONE,
-    TERMS_BROWN,     /* three radial and two tangential */
-    TERMS_RATIONAL,  /* and a denominator and a thin prism */
-    TERMS_TILTED,    /* and a tilted sensor */
-    TERMS_SPHERICAL, /* unified, enhanced unified and double sphere, as lib/math/lens.h has them */
-    TERMS_FISHEYE,
-    TERMS_EQUIRECTANGULAR,
-};
-
-typedef struct {
-    float m[3][3];
-} matrix;
-
-typedef struct { /* ClimgLensArg */
-    int origin[2];
-    matrix to_view, to_camera, sensor;
-    float radial[3], fourth, denominator[3], tangential[2], prism[4];
-    float xi, alpha, beta;
-    float focal[2], centre[2];
-    float reach_squared, reach_cosine, unseen;
-    int projection, terms;
-} lens_view;
+/* Keeps a distance from the optical axis above 0. */
+#define TINY_DISTANCE 1e-30f
 
 /* Homogeneous coordinates. `seen` is positive where they mean something. */
 typedef struct {
     vfloat x, y, z, seen;
 } points;
 
-INLINE points transform(const matrix by, points p)
+INLINE points transform(const LensMatrix by, points p)
 {
     const points moved = {by.m[0][0] * p.x + (by.m[0][1] * p.y + by.m[0][2] * p.z),
                           by.m[1][0] * p.x + (by.m[1][1] * p.y + by.m[1][2] * p.z),
@@ -55,12 +28,12 @@ INLINE points onto_unit_plane(points p)
 }
 
 /* For a plane, to_camera takes the pixels themselves. For the others, to_view gives angles in half turns. */
-INLINE points directions(const lens_view view, int x, int y)
+INLINE points directions(const ClimgLensArg view, int x, int y)
 {
     const points pixel = {(float)(x - view.origin[0]) + CONVERT(float, lane_numbers()),
                           (vfloat)(float)(y - view.origin[1]), (vfloat)1, (vfloat)1};
     points p = transform(view.to_view, pixel);
-    if (view.projection == PROJECTION_PLANE) {
+    if (view.projection == CLIMG_PROJECTION_PLANE) {
         const points ahead = {pixel.x, pixel.y, pixel.z, p.z};
         return transform(view.to_camera, ahead);
     }
@@ -68,14 +41,14 @@ INLINE points directions(const lens_view view, int x, int y)
     p = onto_unit_plane(p);
     const sine_cosine longitude = sin_cos_pi(p.x);
     sine_cosine latitude = {M_PI_F * p.y, (vfloat)1};
-    if (view.projection == PROJECTION_SPHERICAL)
+    if (view.projection == CLIMG_PROJECTION_SPHERICAL)
         latitude = sin_cos_pi(p.y);
     const points around = {longitude.sin * latitude.cos, latitude.sin, longitude.cos * latitude.cos, p.seen};
     return transform(view.to_camera, around);
 }
 
 /* The direction in which a pinhole would have to see the point. */
-INLINE points through_spheres(const lens_view view, points p)
+INLINE points through_spheres(const ClimgLensArg view, points p)
 {
     const vfloat r2 = p.x * p.x + p.y * p.y, length = sqrt(r2 + p.z * p.z), z = p.z + view.xi * length;
     const points bent = {p.x, p.y, view.alpha * sqrt(view.beta * r2 + z * z) + (1 - view.alpha) * z,
@@ -83,7 +56,7 @@ INLINE points through_spheres(const lens_view view, points p)
     return bent;
 }
 
-INLINE points through_pinhole(const lens_view view, points p)
+INLINE points through_pinhole(const ClimgLensArg view, points p)
 {
     if (view.terms == TERMS_SPHERICAL)
         p = through_spheres(view, p);
@@ -107,9 +80,9 @@ INLINE points through_pinhole(const lens_view view, points p)
     return view.terms >= TERMS_TILTED ? onto_unit_plane(transform(view.sensor, p)) : p;
 }
 
-INLINE points through_fisheye(const lens_view view, points p)
+INLINE points through_fisheye(const ClimgLensArg view, points p)
 {
-    const vfloat r2 = p.x * p.x + (p.y * p.y + OFF_THE_VERY_AXIS), inverse_r = rsqrt(r2);
+    const vfloat r2 = p.x * p.x + (p.y * p.y + TINY_DISTANCE), inverse_r = rsqrt(r2);
     const vfloat angle = angle_from_axis(r2 * inverse_r, p.z), a2 = angle * angle;
     const vfloat series = view.radial[0] + a2 * (view.radial[1] + a2 * (view.radial[2] + a2 * view.fourth));
     const vfloat gain = angle * inverse_r * (1 + a2 * series);
@@ -118,18 +91,17 @@ INLINE points through_fisheye(const lens_view view, points p)
 }
 
 /* The latitude stops half a row short of each pole, so that a border that wraps brings in no other pole. */
-INLINE points longitude_and_latitude(const lens_view view, points p)
+INLINE points longitude_and_latitude(const ClimgLensArg view, points p)
 {
-    const vfloat turn = angle_from_axis(absolute(p.x) + OFF_THE_VERY_AXIS, p.z);
-    const vfloat latitude =
-        angle_from_axis(sqrt(p.x * p.x + (p.z * p.z + OFF_THE_VERY_AXIS)), -p.y) - M_PI_2_F;
+    const vfloat turn = angle_from_axis(absolute(p.x) + TINY_DISTANCE, p.z);
+    const vfloat latitude = angle_from_axis(sqrt(p.x * p.x + (p.z * p.z + TINY_DISTANCE)), -p.y) - M_PI_2_F;
     const vfloat last = M_PI_2_F - 0.5f / fabs(view.focal[1]);
     const points angles = {p.x < 0 ? -turn : turn, GREATER(LESSER(latitude, last), -last), (vfloat)1, p.seen};
     return angles;
 }
 
 /* For the run of pixels that starts at (x, y). */
-INLINE points positions_in_picture(const lens_view view, int x, int y)
+INLINE points positions_in_picture(const ClimgLensArg view, int x, int y)
 {
     points p = directions(view, x, y);
     if (view.terms == TERMS_FISHEYE)

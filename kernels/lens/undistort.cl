@@ -13,8 +13,8 @@ INLINE place step_between(const image in, const points from, const points to)
 }
 
 /* `aspect` is that of the plane's samples. */
-PART undistort(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst), const lens_view view, const border edge,
-               const float aspect)
+PART undistort(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst), const ClimgLensArg view,
+               const border edge, const float aspect)
 {
     const image in = IMAGE(src), out = IMAGE(dst);
     FOR_EACH_BLOCK (x, y, RUNS * LANES, 1, out.width, out.height) {

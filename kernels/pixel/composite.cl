@@ -1,14 +1,11 @@
 /* Porter and Duff's operators, with the second image as their source and the first as their backdrop. */
 #include "common/image.h"
+#include "pixel/composite-args.h"
 
 #define PREMULTIPLIED (OPERATION & 1)
 #define ALPHA (OPERATION >> 1)
 
-/* The part of each image that shows is base + slope * (the other's alpha). */
-typedef struct {
-    float source_base, source_slope, backdrop_base, backdrop_slope;
-    float full_scale;
-} parameters;
+typedef Shares parameters;
 
 INLINE pixels compute(const image out, const pixels *in, const parameters p)
 {

@@ -35,7 +35,7 @@ KERNEL set(IMAGE_ARG(dst), const pattern pixels)
 {
     const image out = IMAGE(dst);
     FOR_EACH_BLOCK (x, y, RUN_BYTES, 1, out.width, out.height) {
-        /* Masked and not indexed, because a GPU serves its arguments one address at a time. */
+        /* Masked and not indexed, because a GPU serialises reads of its arguments at different addresses. */
         vuint words = 0;
         UNROLLED_FOR (phase, PHASES)
             FOR_EACH_LANE (i)

@@ -57,9 +57,10 @@ INLINE operands output_pixels(const image out, operands *in, number4 values, con
 {
     const number4 kept = {KEPT & 1, KEPT & 2, KEPT & 4, KEPT & 8};
     const vnumber mask = in[SOURCES - 1].channel[0];
-    if (SOURCES - MASKED == 1)
+    if (SOURCES - MASKED == 1) {
         FOR_EACH_CHANNEL (c, out)
             in[1].channel[c] = channel_values(values, c, x);
+    }
 
     operands result = compute(out, in, p);
     FOR_EACH_CHANNEL (c, out) {

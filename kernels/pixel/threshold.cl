@@ -1,27 +1,31 @@
 /* OPERATION is a ClimgThresholdType, and the value of each channel is its threshold. */
 #include "common/image.h"
+#include <climg/threshold.h>
 
-enum {
-    BINARY,
-    BINARY_INV,
-    TRUNC,
-    TO_ZERO,
-    TO_ZERO_INV,
-};
+typedef float parameters; /* the maximum value */
 
-typedef struct {
-    float max_value;
-} parameters;
+INLINE vfloat apply(const image out, vfloat value, vfloat threshold, vfloat max_value)
+{
+    const vfloat zero = 0;
+    switch (OPERATION) {
+    case CLIMG_THRESHOLD_BINARY:
+        return value > threshold ? max_value : zero;
+    case CLIMG_THRESHOLD_BINARY_INV:
+        return value > threshold ? zero : max_value;
+    case CLIMG_THRESHOLD_TRUNC:
+        return value > threshold ? saturate(out, threshold) : value;
+    case CLIMG_THRESHOLD_TO_ZERO:
+        return value > threshold ? value : zero;
+    case CLIMG_THRESHOLD_TO_ZERO_INV:
+        return value > threshold ? zero : value;
+    }
+}
 
-INLINE pixels compute(const image out, const pixels *in, const parameters p)
+INLINE pixels compute(const image out, const pixels *in, const parameters max_value)
 {
     pixels result;
-    FOR_EACH_CHANNEL (c, out) {
-        const vfloat value = in[0].channel[c], threshold = in[1].channel[c], zero = 0, full = p.max_value;
-        const vfloat above[] = {full, zero, saturate(out, threshold), value, zero};
-        const vfloat otherwise[] = {zero, full, value, zero, value};
-        result.channel[c] = value > threshold ? above[OPERATION] : otherwise[OPERATION];
-    }
+    FOR_EACH_CHANNEL (c, out)
+        result.channel[c] = apply(out, in[0].channel[c], in[1].channel[c], (vfloat)max_value);
     return result;
 }
 

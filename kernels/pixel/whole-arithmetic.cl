@@ -1,6 +1,6 @@
 /* The OPERATIONs that need no rounding, in integers. A compiler can narrow these to the samples' own width.
  */
-#include "pixel/operations.h"
+#include "pixel/arithmetic-args.h"
 #include "pixel/whole-pixels.h"
 
 typedef int parameters;
@@ -9,21 +9,21 @@ INLINE vint operate(const image out, vint a, vint b)
 {
     const int lowest = lowest_sample(out), highest = highest_sample(out);
     switch (OPERATION) {
-    case ADD:
+    case CLIMG_ARITHMETIC_ADD:
         return limit_int(a + b, lowest, highest);
-    case SUBTRACT:
+    case CLIMG_ARITHMETIC_SUBTRACT:
         return limit_int(a - b, lowest, highest);
-    case ABSDIFF:
+    case CLIMG_ARITHMETIC_ABSDIFF:
         return limit_int(GREATER(a, b) - LESSER(a, b), lowest, highest);
-    case AND:
+    case CLIMG_ARITHMETIC_AND:
         return a & b;
-    case OR:
+    case CLIMG_ARITHMETIC_OR:
         return a | b;
-    case XOR:
+    case CLIMG_ARITHMETIC_XOR:
         return a ^ b;
-    case SHIFT_LEFT: /* anything larger saturates alike, and could overflow */
+    case CLIMG_ARITHMETIC_SHIFT_LEFT: /* anything larger saturates alike, and could overflow */
         return limit_int(LESSER(a, ((vint)highest >> b) + 1) << b, lowest, highest);
-    case SHIFT_RIGHT:
+    case CLIMG_ARITHMETIC_SHIFT_RIGHT:
         return a >> b;
     }
 }

@@ -1,11 +1,6 @@
 /* From histograms to look-up tables, with OpenCV's arithmetic, and CLAHE's blend of neighbouring tables. */
 #include "common/image.h"
-
-#define LEVELS 256
-
-typedef struct { /* Levels */
-    int black, white;
-} level_range;
+#include "statistics/equalize-args.h"
 
 INLINE void fetch_counts(SHARED uint *counts, const image histograms, int row)
 {
@@ -33,7 +28,7 @@ INLINE void accumulate(SHARED uint *counts)
     SYNC_GROUP();
 }
 
-INLINE uchar level_at(uint rank, float scale, level_range levels)
+INLINE uchar level_at(uint rank, float scale, LevelRange levels)
 {
     return levels.black + convert_uchar_sat_rte(rank * scale);
 }
@@ -46,7 +41,7 @@ INLINE float rounded_quotient(float a, float b)
     return estimate + fma(-estimate, b, a) / b;
 }
 
-KERNEL make_table(IMAGE_ARG(histogram), IMAGE_ARG(table), const level_range levels)
+KERNEL make_table(IMAGE_ARG(histogram), IMAGE_ARG(table), const LevelRange levels)
 {
     SHARED uint ranks[LEVELS], darkest[1];
     fetch_counts(ranks, IMAGE(histogram), 0);
@@ -82,7 +77,7 @@ INLINE uint share_up_to(int level, uint excess)
 
 /* The excess is shared as if the picture were in full range, so that no share goes to levels it cannot have.
  */
-INLINE int in_full_range(int level, level_range levels)
+INLINE int in_full_range(int level, LevelRange levels)
 {
     const int span = levels.white - levels.black;
     return (clamp(level - levels.black, 0, span) * (LEVELS - 1) + span / 2) / span;
@@ -90,7 +85,7 @@ INLINE int in_full_range(int level, level_range levels)
 
 /* The grid is the cells. */
 KERNEL make_clipped_tables(IMAGE_ARG(histograms), IMAGE_ARG(quads), const uint area, const uint most,
-                           const float scale, const level_range levels)
+                           const float scale, const LevelRange levels)
 {
     const int2 cell = {get_group_id(0), get_group_id(1)}, cells = {get_num_groups(0), get_num_groups(1)};
     SHARED uint ranks[LEVELS];

@@ -7,46 +7,40 @@
 #include "common/border.h"
 #include "statistics/samples.h"
 
+#include "statistics/histogram-args.h"
+
 #define CHANNELS CHANNELS_OF(src)
 
-typedef struct {         /* Binning */
-    ulong scale, offset; /* for integers, in units of 2^-40 bins */
-    float float_scale;
-    sample first, last;
-    int bins;
-    int first_counter, counters, copy_bits; /* of one channel, in this launch */
-} binning;
-
 /* Negative outside the range. RANGE_BITS is not 0 if that is all 2^RANGE_BITS values of the depth. */
-INLINE int bin_of(sample value, const binning by)
+INLINE int bin_of(sample value, const Binning by)
 {
 #if FLOATS
     const int bin = (value - by.first) * by.float_scale;
 #else
     if (RANGE_BITS)
         return (uint)(value - by.first) * by.bins >> RANGE_BITS;
-    const int bin = ((uint)(value - by.first) * by.scale + by.offset) >> 40;
+    const int bin = ((uint)(value - by.first) * by.scale + by.offset) >> BIN_FRACTION_BITS;
 #endif
     return value >= by.first && value <= by.last ? LESSER(bin, by.bins - 1) : -1;
 }
 
 /* Bytes are counted by value, and put in their bins afterwards. */
-INLINE int copy_bits(const binning by)
+INLINE int copy_bits(const Binning by)
 {
     return BYTES ? BYTE_COPY_BITS : by.copy_bits;
 }
 
 /* A GPU wants the copies of a counter in neighbouring banks. A CPU wants the counter to be the plain index.
  */
-INLINE SHARED uint *find(SHARED uint *counters, uint counter, int channel, int copy, const binning by)
+INLINE SHARED uint *find(SHARED uint *counters, uint counter, int channel, int copy, const Binning by)
 {
     if (GPU)
         return counters + ((counter * CHANNELS + channel) << copy_bits(by)) + copy;
-    return counters + (copy * CHANNELS + channel) * (BYTES ? 256 : by.counters + 1) + counter;
+    return counters + (copy * CHANNELS + channel) * (BYTES ? BYTE_VALUES : by.counters + 1) + counter;
 }
 
-/* A spare counter takes the values that have none. */
-INLINE void tally(SHARED uint *counters, sample value, int channel, uint any_copy, const binning by)
+/* Values outside this launch's bins go to a spare counter, which saves a branch. */
+INLINE void tally(SHARED uint *counters, sample value, int channel, uint any_copy, const Binning by)
 {
     const uint counter =
         BYTES ? (int)value : LESSER((uint)(bin_of(value, by) - by.first_counter), (uint)by.counters);
@@ -59,35 +53,36 @@ INLINE void tally(SHARED uint *counters, sample value, int channel, uint any_cop
 }
 
 /* `i` is the sample's place in its run. */
-INLINE void tally_in_run(SHARED uint *counters, sample value, int i, const binning by)
+INLINE void tally_in_run(SHARED uint *counters, sample value, int i, const Binning by)
 {
     tally(counters, value, i % CHANNELS, GROUP_SIZE > 1 ? ITEM : i / CHANNELS, by);
 }
 
 #if BYTES && GPU
 /* Neighbouring items share a copy but start from different channels, so each has a bank to itself. */
-INLINE void tally_block(SHARED uint *counters, const image in, int x, int y, const binning by)
+INLINE void tally_block(SHARED uint *counters, const image in, int x, int y, const Binning by)
 {
-    const uint sharers = CHANNELS == 3 ? 1 : CHANNELS, turn = ITEM % sharers;
+    const uint sharers = CHANNELS == 3 ? 1 : CHANNELS, first_channel = ITEM % sharers;
     uint words[ROWS][RUN / 4];
     UNROLLED_FOR (row, ROWS)
         read_words(pixel_address(as_samples(in), x, y + row), RUN, in.alignment, words[row]);
     UNROLLED_FOR (row, ROWS)
         UNROLLED_FOR (i, RUN) {
-            const uint word = words[row][i / 4], turned = bytes_from(word, word, turn);
-            tally(counters, pick_bytes(turned, 0, 0x4440 | i % 4), (i + turn) % CHANNELS, ITEM / sharers, by);
+            const uint word = words[row][i / 4], rotated = bytes_from(word, word, first_channel);
+            tally(counters, pick_bytes(rotated, 0, ONE_BYTE(i % 4)), (i + first_channel) % CHANNELS,
+                  ITEM / sharers, by);
         }
 }
 #elif BYTES
 /* A compiler would load these as a vector, and picking that apart costs more than it saves. */
-INLINE void tally_block(SHARED uint *counters, const image in, int x, int y, const binning by)
+INLINE void tally_block(SHARED uint *counters, const image in, int x, int y, const Binning by)
 {
     const volatile global uchar *bytes = pixel_address(as_samples(in), x, y);
     UNROLLED_FOR (i, RUN)
         tally_in_run(counters, bytes[i], i, by);
 }
 #else
-INLINE void tally_block(SHARED uint *counters, const image in, int x, int y, const binning by)
+INLINE void tally_block(SHARED uint *counters, const image in, int x, int y, const Binning by)
 {
     sample values[ROWS][RUN];
     UNROLLED_FOR (row, ROWS)
@@ -105,7 +100,7 @@ INLINE int inside_picture(int i, int size)
 }
 
 INLINE void tally_part_of_block(SHARED uint *counters, const image in, int x, int y, int2 end,
-                                const binning by)
+                                const Binning by)
 {
     const image samples = unaligned(as_samples(in));
     for (int row = y; row < LESSER(y + ROWS, end.y); row++)
@@ -117,7 +112,7 @@ INLINE void tally_part_of_block(SHARED uint *counters, const image in, int x, in
         }
 }
 
-INLINE void add_to_histogram(const image out, int first_bin, SHARED uint *counters, const binning by)
+INLINE void add_to_histogram(const image out, int first_bin, SHARED uint *counters, const Binning by)
 {
     const int copies = 1 << copy_bits(by);
     for (int i = ITEM; i < by.counters * CHANNELS; i += GROUP_SIZE) {
@@ -134,7 +129,7 @@ INLINE void add_to_histogram(const image out, int first_bin, SHARED uint *counte
 }
 
 /* The grid gives each cell a whole number of tiles. Sizes across are in samples. */
-KERNEL count(IMAGE_ARG(src), IMAGE_ARG(histogram), const binning by, const int2 cell_size)
+KERNEL count(IMAGE_ARG(src), IMAGE_ARG(histogram), const Binning by, const int2 cell_size)
 {
     SHARED uint counters[COUNTERS] VECTOR_ALIGNED;
     for (int i = ITEM; i < (BYTES ? COUNTERS : (by.counters + 1) * CHANNELS << by.copy_bits); i += GROUP_SIZE)

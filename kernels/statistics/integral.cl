@@ -119,7 +119,8 @@ KERNEL carry_down(IMAGE_ARG(carries))
 }
 #endif
 
-/* Gives the sums above each of ROWS rows from `top` and above the next, and carries that on to it. */
+/* Gives the column sums above each of the ROWS + 1 rows from `top`. The last is carried into the next call.
+ */
 INLINE void run_down(const block at, const image in, const image carries, vsum *above)
 {
     above[0] = load_sums(carries, at.x, at.top / BAND, at.lanes);
@@ -189,7 +190,8 @@ INLINE vsum last_pixel(vsum values)
 #define STRETCH LESSER(GROUP_SIZE, 16)
 #define STRETCHES (GROUP_SIZE / STRETCH)
 
-/* A number for each item and a slot for their total, in two levels. The slots also stagger the banks. */
+/* A number for each item and a slot for their total, in two levels. The extra slots also avoid bank
+ * conflicts. */
 typedef struct {
     SUM items[STRETCHES][STRETCH + 1], stretches[STRETCHES + 1];
 } ladder;

@@ -5,6 +5,8 @@
  * i % CHANNELS, each lane of a tally only ever sees one channel. */
 #include "statistics/total.h"
 
+#include "statistics/measure-args.h"
+
 #define CHANNELS CHANNELS_OF(src)
 #define HIGHEST ((sample)(FLOATS ? INFINITY : 0x1p30f))
 
@@ -12,11 +14,6 @@ typedef struct {
     subtotal sum, magnitude, squares;
     vsample min, max;
 } tally;
-
-typedef struct { /* Record */
-    total sum, magnitude, squares;
-    sample min, max;
-} record;
 
 /* Lanes from `valid` on are past the row's end. */
 INLINE void add_values(tally *to, vsample values, int valid)
@@ -56,15 +53,15 @@ INLINE void add_block(tally *tallies, const image in, const image subtrahend, in
             add_values(&tallies[i % CHANNELS], values[row][i], valid - i * LANES);
 }
 
-INLINE record lane_record(const tally from, int lane)
+INLINE TileRecord lane_record(const tally from, int lane)
 {
-    const record result = {lane_total(from.sum, lane), lane_total(from.magnitude, lane),
-                           lane_total(from.squares, lane), LANE(sample, from.min, lane),
-                           LANE(sample, from.max, lane)};
+    const TileRecord result = {lane_total(from.sum, lane), lane_total(from.magnitude, lane),
+                               lane_total(from.squares, lane), LANE(sample, from.min, lane),
+                               LANE(sample, from.max, lane)};
     return result;
 }
 
-INLINE void join(record *to, const record from)
+INLINE void join(TileRecord *to, const TileRecord from)
 {
     if (SUMS)
         to->sum = add_totals(to->sum, from.sum);
@@ -80,37 +77,37 @@ INLINE void join(record *to, const record from)
 
 /* Field by field, so that neighbouring items use neighbouring banks and unwanted fields use none. */
 typedef struct {
-    total sum[GROUP_SIZE / 2 + 1], magnitude[GROUP_SIZE / 2 + 1], squares[GROUP_SIZE / 2 + 1];
+    ClimgTotal sum[GROUP_SIZE / 2 + 1], magnitude[GROUP_SIZE / 2 + 1], squares[GROUP_SIZE / 2 + 1];
     sample min[GROUP_SIZE / 2 + 1], max[GROUP_SIZE / 2 + 1];
-} mailboxes;
+} shared_records;
 
-INLINE void post(SHARED mailboxes *boxes, int i, const record from)
+INLINE void share_record(SHARED shared_records *passed, int i, const TileRecord from)
 {
     if (SUMS)
-        boxes->sum[i] = from.sum;
+        passed->sum[i] = from.sum;
     if (MAGNITUDES)
-        boxes->magnitude[i] = from.magnitude;
+        passed->magnitude[i] = from.magnitude;
     if (SQUARES)
-        boxes->squares[i] = from.squares;
+        passed->squares[i] = from.squares;
     if (EXTREMES) {
-        boxes->min[i] = from.min;
-        boxes->max[i] = from.max;
+        passed->min[i] = from.min;
+        passed->max[i] = from.max;
     }
 }
 
 /* The upper half of the items hand their records to the lower half, until the first item has them all. */
-INLINE void join_group(record *records, SHARED mailboxes *boxes)
+INLINE void join_group(TileRecord *records, SHARED shared_records *passed)
 {
     for (int half_size = GROUP_SIZE / 2; half_size; half_size /= 2) {
         const int i = ITEM & half_size - 1;
         if (ITEM >= half_size && ITEM < 2 * half_size)
             UNROLLED_FOR (c, CHANNELS)
-                post(&boxes[c], i, records[c]);
+                share_record(&passed[c], i, records[c]);
         SYNC_GROUP();
         if (ITEM < half_size)
             UNROLLED_FOR (c, CHANNELS) {
-                const record theirs = {boxes[c].sum[i], boxes[c].magnitude[i], boxes[c].squares[i],
-                                       boxes[c].min[i], boxes[c].max[i]};
+                const TileRecord theirs = {passed[c].sum[i], passed[c].magnitude[i], passed[c].squares[i],
+                                           passed[c].min[i], passed[c].max[i]};
                 join(&records[c], theirs);
             }
         SYNC_GROUP();
@@ -133,19 +130,19 @@ KERNEL measure(IMAGE_ARG(src), IMAGE_ARG(other), IMAGE_ARG(results))
                 add_block(tallies, in, subtrahend, x, row, 1, row_samples(in) - x);
     }
 
-    record records[CHANNELS];
+    TileRecord records[CHANNELS];
     tally indexable[CHANNELS];
     UNROLLED_FOR (c, CHANNELS) {
-        records[c] = (record){.min = HIGHEST, .max = -HIGHEST};
+        records[c] = (TileRecord){.min = HIGHEST, .max = -HIGHEST};
         indexable[c] = tallies[c];
     }
     for (int i = 0; i < CHANNELS * LANES; i += CHANNELS)
         UNROLLED_FOR (c, CHANNELS)
             join(&records[c], lane_record(indexable[(i + c) / LANES], (i + c) % LANES));
-    SHARED mailboxes boxes[CHANNELS];
-    join_group(records, boxes);
+    SHARED shared_records passed[CHANNELS];
+    join_group(records, passed);
 
-    global record *row = (global record *)pixel_address(IMAGE(results), 0, get_group_id(1));
+    global TileRecord *row = (global TileRecord *)pixel_address(IMAGE(results), 0, get_group_id(1));
     if (ITEM == 0)
         UNROLLED_FOR (c, CHANNELS)
             row[get_group_id(0) * CHANNELS + c] = records[c];

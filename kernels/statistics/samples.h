@@ -8,6 +8,7 @@ typedef vfloat vsample;
 typedef int sample;
 typedef vint vsample;
 #endif
+typedef sample ClimgSample; /* for the structs that the host shares */
 
 INLINE vsample sample_value(const image im, vuint bits)
 {

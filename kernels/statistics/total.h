@@ -1,4 +1,4 @@
-/* Sums that lose nothing. Each lane keeps a `subtotal` in two 32-bit parts, and a `total` joins many.
+/* Sums that lose nothing. Each lane keeps a `subtotal` in two 32-bit parts, and a ClimgTotal joins many.
  *
  * A float subtotal is a rounded sum and what rounding took from it. An integer subtotal is a sum of low parts
  * and a sum of 65536s, and holds 32,767 terms. */
@@ -11,7 +11,7 @@ typedef struct {
 #if FLOATS
 #pragma OPENCL FP_CONTRACT OFF
 
-typedef float2 total; /* low, high */
+typedef float2 ClimgTotal; /* low, high */
 #define ROUNDED_AWAY(a, b, sum) (((a) - ((sum) - ((sum) - (a)))) + ((b) - ((sum) - (a))))
 
 INLINE void add_term(subtotal *sum, vsample term)
@@ -39,18 +39,18 @@ INLINE void add_square(subtotal *sum, vsample value)
     add_term(sum, square);
 }
 
-INLINE total lane_total(subtotal sum, int lane)
+INLINE ClimgTotal lane_total(subtotal sum, int lane)
 {
-    return (total)(LANE(float, sum.low, lane), LANE(float, sum.high, lane));
+    return (ClimgTotal)(LANE(float, sum.low, lane), LANE(float, sum.high, lane));
 }
 
-INLINE total add_totals(total a, total b)
+INLINE ClimgTotal add_totals(ClimgTotal a, ClimgTotal b)
 {
     const float high = a.y + b.y;
-    return (total)(a.x + b.x + ROUNDED_AWAY(a.y, b.y, high), high);
+    return (ClimgTotal)(a.x + b.x + ROUNDED_AWAY(a.y, b.y, high), high);
 }
 #else
-typedef long total;
+typedef long ClimgTotal;
 
 INLINE void add_term(subtotal *sum, vsample term)
 {
@@ -65,12 +65,12 @@ INLINE void add_square(subtotal *sum, vsample value)
     sum->high += is_short ? (vint)0 : as_vint(square >> 16);
 }
 
-INLINE total lane_total(subtotal sum, int lane)
+INLINE ClimgTotal lane_total(subtotal sum, int lane)
 {
     return LANE(int, sum.low, lane) + LANE(int, sum.high, lane) * 65536L;
 }
 
-INLINE total add_totals(total a, total b)
+INLINE ClimgTotal add_totals(ClimgTotal a, ClimgTotal b)
 {
     return a + b;
 }

@@ -109,6 +109,9 @@ typedef struct {
 
 ClimgShape climg_shape(const ClimgShapes *shapes, const ClimgImage *image);
 
+/* For shapes that give a GPU's item one position: the item gets a block of `lanes` by `rows` instead. */
+ClimgShape climg_block_shape(const ClimgShapes *shapes, const ClimgImage *image, int lanes, int rows);
+
 /* For kernels that stream through rows, and for those that read the source at scattered positions. */
 ClimgShape climg_streaming_shape(const ClimgImage *dst);
 ClimgShape climg_gathering_shape(const ClimgImage *dst);

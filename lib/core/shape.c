@@ -11,6 +11,15 @@ ClimgShape climg_shape(const ClimgShapes *shapes, const ClimgImage *image)
     return climg_wants_gpu_shape(image) ? shapes->gpu : shapes->cpu;
 }
 
+ClimgShape climg_block_shape(const ClimgShapes *shapes, const ClimgImage *image, int lanes, int rows)
+{
+    const ClimgShape gpu = shapes->gpu;
+    if (!climg_wants_gpu_shape(image))
+        return shapes->cpu;
+    return (ClimgShape){lanes, gpu.group_width, gpu.group_height, gpu.tile_width * lanes,
+                        gpu.tile_height * rows};
+}
+
 ClimgShape climg_streaming_shape(const ClimgImage *dst)
 {
     return climg_shape(climg_pixel_bytes(dst) <= 2 ? &climg_stream_narrow : &climg_stream_wide, dst);

@@ -15,6 +15,55 @@ SHAPES climg_stream_triples = {CPU(16, 2048, 16), GPU(8, 32, 4, 256, 8)};
 SHAPES climg_stream_wide = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 8)};
 /* A position at a time. */
 SHAPES climg_scalar = {CPU(1, 2048, 16), GPU(1, 32, 4, 128, 8)};
+/* Rows of bytes, four to a lane. */
+SHAPES climg_byte_rows = {CPU(16, 16384, 16), GPU(4, 64, 2, 1024, 4)};
+/* The entries of a list. */
+SHAPES climg_list = {CPU(1, 64, 1), GPU(1, 64, 1, 64, 1)};
+
+/* For climg_block_shape(): arithmetic on each pixel, moving pixels, and filters that read a padded copy. */
+SHAPES climg_pointwise_blocks = {CPU(16, 12288, 16), GPU(1, 32, 4, 32, 4)};
+SHAPES climg_raw_blocks = {CPU(16, 4096, 16), GPU(1, 32, 4, 32, 4)};
+SHAPES climg_padded_blocks = {CPU(16, 1024, 16), GPU(1, 32, 4, 32, 4)};
+
+/* Wide filters. A row of the grid is a segment of the columns, or for spectra a band of rows; no GPU uses spectra. */
+SHAPES climg_sliding_columns = {CPU(16, 64, 1), GPU(1, 64, 1, 64, 1)};
+SHAPES climg_wave_table = {CPU(1, 8, 64), GPU(1, 8, 8, 8, 64)};
+SHAPES climg_spectral_bands = {CPU(16, 256, 2)};
+SHAPES climg_median_histograms = {CPU(16, 256, 272), GPU(1, 32, 1, 32, 64)};
+/* Large rectangles of morphology, in bytes. A GPU's items cover the tile and its halo in one step. */
+SHAPES climg_rectangle_rows = {CPU(16, 2048, 8), GPU(8, 128, 1, 768, 8)};
+
+/* A group for each cell of a redacted region; and tiles that are small beside a face. */
+SHAPES climg_redact_cell = {CPU(16, 1, 1), GPU(4, 8, 32, 1, 1)};
+SHAPES climg_redact_paint = {CPU(16, 512, 32), GPU(4, 16, 8, 64, 32)};
+
+/* A tile is small enough for a lane's subtotals, and large enough that the host has few records to add. */
+SHAPES climg_reduction = {CPU(16, 4096, 64), GPU(1, 64, 4, 1024, 32)};
+/* In runs of samples. A tile is large beside the counters that its group must clear and add up. */
+SHAPES climg_histogram_runs = {CPU(1, 1024, 64), GPU(1, 32, 8, 32, 64)};
+/* A group for each table of 256 levels. */
+SHAPES climg_one_table = {CPU(1, 1, 1), GPU(1, 256, 1, 1, 1)};
+SHAPES climg_clahe_blend = {CPU(16, 2048, 16), GPU(8, 16, 8, 128, 32)};
+
+/* A row of the grid is a band of rows. Along rows, a group keeps a sum for each item, row and channel in 32 KiB, so
+ * pixels of more than eight bytes get fewer items. */
+SHAPES climg_integral_bands = {CPU(16, 4096, 1), GPU(4, 32, 4, 128, 4)};
+SHAPES climg_integral_columns = {CPU(16, 1024, 1), GPU(1, 16, 16, 16, 1)};
+SHAPES climg_integral_rows_narrow = {CPU(16, 1, 1), GPU(4, 256, 1, 1, 1)};
+SHAPES climg_integral_rows_wide = {CPU(16, 1, 1), GPU(4, 64, 1, 1, 1)};
+
+/* Canny's gradients, and then its blocks of 8x8 pixels. */
+SHAPES climg_edge_strips = {CPU(16, 2048, 32), GPU(4, 16, 4, 128, 32)};
+SHAPES climg_edge_blocks = {CPU(2, 256, 8), GPU(2, 32, 4, 32, 4)};
+SHAPES climg_corner_strips = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 32)};
+SHAPES climg_corner_blocks = {CPU(16, 512, 8), GPU(1, 128, 1, 240, 4)};
+SHAPES climg_peak_scan = {CPU(16, 2048, 32), GPU(1, 128, 2, 128, 32)};
+SHAPES climg_mode_search = {CPU(16, 128, 16), GPU(1, 8, 16, 8, 16)};
+/* With several points for each item, a GPU's stores would lie too far apart. */
+SHAPES climg_point_cloud = {CPU(16, 2048, 16), GPU(1, 32, 4, 32, 8)};
+
+SHAPES climg_spectrum_transfer = {CPU(1, 2048, 16), GPU(1, 64, 4, 64, 16)};
+SHAPES climg_spectrum_product = {CPU(16, 2048, 16), GPU(2, 64, 4, 128, 16)};
 
 /* From scattered places, in pixels of under four bytes and of more. A compact tile touches few cache lines of the
  * source, however it is turned. */

@@ -1,16 +1,12 @@
+#include "analysis/canny-args.h"
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include "ops/planes.h"
 #include <climg/canny.h>
 #include <math.h>
 
 extern const ClimgSource climg_canny_cl, climg_hysteresis_cl;
-
-/* As in kernels/analysis/edge-blocks.h */
-enum {
-    BLOCK_SIDE = 8,
-    MOST_PIECES = 12,
-};
 
 static bool check(const ClimgImage *src, const ClimgImage *dst, const ClimgCannyParams *p, GError **error)
 {
@@ -34,8 +30,7 @@ static bool find_candidates(const ClimgImage *src, const ClimgImage *blocks, con
 {
     const gint32 thresholds[] = {whole_threshold(fmin(p->threshold1, p->threshold2), p),
                                  whole_threshold(fmax(p->threshold1, p->threshold2), p)};
-    const ClimgShape shape =
-        climg_wants_gpu_shape(src) ? (ClimgShape){4, 16, 4, 128, 32} : (ClimgShape){16, 1, 1, 2048, 32};
+    const ClimgShape shape = climg_shape(&climg_edge_strips, src);
     return climg_launch(
         &(ClimgLaunch){&climg_canny_cl, "find_candidates", shape, src->width, src->height,
                        CLIMG_DEFINES({"APERTURE", p->aperture_size}, {"L2", p->l2_gradient}, {"RUNS", 2}),
@@ -47,8 +42,7 @@ static bool find_candidates(const ClimgImage *src, const ClimgImage *blocks, con
 static bool follow_edges(const ClimgImage *blocks, const ClimgImage *forest, const ClimgImage *dst,
                          GError **error)
 {
-    const ClimgShape shape =
-        climg_wants_gpu_shape(dst) ? (ClimgShape){2, 32, 4, 32, 4} : (ClimgShape){2, 1, 1, 256, 8};
+    const ClimgShape shape = climg_shape(&climg_edge_blocks, dst);
     return climg_launch(
                &(ClimgLaunch){&climg_hysteresis_cl, "join_pieces", shape, blocks->width, blocks->height, NULL,
                               CLIMG_ARGS(CLIMG_READS("blocks", blocks), CLIMG_WRITES("forest", forest))},

@@ -1,5 +1,7 @@
+#include "analysis/corner-args.h"
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include "frame/color.h"
 #include <climg/color.h>
 #include <climg/corners.h>
@@ -10,11 +12,6 @@ extern const ClimgSource climg_corner_strips_cl, climg_corner_blocks_cl;
 enum {
     LARGEST_STRIP_BLOCK = 9, /* whose sums fill a GPU's registers */
 };
-
-typedef struct {
-    gint32 method;
-    float k, scale;
-} Scoring;
 
 /* For derivatives that are still to be multiplied by `scale`. */
 static Scoring scoring_of(const ClimgCornerResponseParams *p, double scale)
@@ -57,8 +54,8 @@ static bool score_strips(const ClimgImage *src, const ClimgImage *dst, const Cli
                          GError **error)
 {
     const bool gpu = climg_wants_gpu_shape(dst);
-    const int rows = gpu ? 8 : 16;
-    const ClimgShape shape = gpu ? (ClimgShape){4, 32, 4, 128, 4 * rows} : (ClimgShape){16, 1, 1, 2048, rows};
+    const ClimgShape shape = climg_shape(&climg_corner_strips, dst);
+    const int rows = shape.tile_height / shape.group_height;
     const Scoring scoring = scoring_of(p, derivative_scale(src, p));
     return climg_launch(
         &(ClimgLaunch){&climg_corner_strips_cl, "corner_strips", shape, dst->width, dst->height,
@@ -89,8 +86,7 @@ static bool differentiate(ClimgImage *derivative, const ClimgImage *src, const C
 static bool score_blocks(const ClimgImage *dx, const ClimgImage *dy, const ClimgImage *dst,
                          const ClimgCornerResponseParams *p, GError **error)
 {
-    const ClimgShape shape =
-        climg_wants_gpu_shape(dst) ? (ClimgShape){1, 128, 1, 240, 4} : (ClimgShape){16, 1, 1, 512, 8};
+    const ClimgShape shape = climg_shape(&climg_corner_blocks, dst);
     const Scoring scoring = scoring_of(p, 1);
     const ClimgBorderArg border = {.rule = (gint32)p->border};
     return climg_check_apart(dx, dy, error) &&

@@ -1,12 +1,10 @@
+#include "analysis/disparity-args.h"
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include <climg/disparity.h>
 
 extern const ClimgSource climg_disparity_cl;
-
-typedef struct {
-    float q[16];
-} Reprojection;
 
 static bool check_images(const ClimgImage *src, const ClimgImage *dst, ClimgDepth depth, int channels,
                          GError **error)
@@ -37,10 +35,8 @@ bool climg_disparity_to_points(const ClimgImage *src, const ClimgImage *dst, con
 
     Reprojection matrix;
     for (int i = 0; i < 16; i++)
-        matrix.q[i] = (float)q[i];
-    /* With several points for each item, a GPU's stores would lie too far apart. */
-    const ClimgShape shape =
-        climg_wants_gpu_shape(dst) ? (ClimgShape){1, 32, 4, 32, 8} : climg_streaming_shape(dst);
+        matrix.q[i / 4][i % 4] = (float)q[i];
+    const ClimgShape shape = climg_shape(&climg_point_cloud, dst);
     return climg_launch(
         &(ClimgLaunch){&climg_disparity_cl, "disparity_to_points", shape, dst->width, dst->height, NULL,
                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst), CLIMG_VALUE(matrix))},

@@ -1,4 +1,5 @@
 #include "core/launch.h"
+#include "core/shapes.h"
 #include "frame/packing.h"
 #include <climg/color.h>
 #include <climg/corners.h>
@@ -31,7 +32,7 @@ static bool draw_on_plane(const ClimgFrame *frame, int plane, const ClimgImage *
     const float color[] = {(float)values[0], (float)values[1], (float)values[2], (float)values[3]};
     const ClimgGrid grid = climg_plane_grid(frame, plane);
     const gint32 shift[] = {grid.step[0] / 2, grid.step[1] / 2};
-    const ClimgShape shape = {1, climg_wants_gpu_shape(dst) ? 64 : 1, 1, 64, 1};
+    const ClimgShape shape = climg_shape(&climg_list, dst);
     return climg_launch(
         &(ClimgLaunch){&climg_crosses_cl, "crosses", shape, list->width, 1, NULL,
                        CLIMG_ARGS(CLIMG_READS("list", list), CLIMG_WRITES("dst", dst),

@@ -1,5 +1,7 @@
+#include "analysis/mean-shift-args.h"
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include "ops/analysis/regions.h"
 #include "ops/planes.h"
 #include <climg/mean-shift.h>
@@ -11,13 +13,6 @@ enum {
     MOST_ITERATIONS = 100,
     LONGEST_SIDE_FOR_POSITIONS = G_MAXINT16 + 1,
 };
-
-typedef struct {
-    gint32 spatial_radius;
-    gint32 squared_color_radius;
-    gint32 iterations;
-    gint32 epsilon;
-} Search;
 
 static bool prepare(ClimgMeanShiftParams *p, const ClimgImage *src, const ClimgImage *dst,
                     const ClimgMeanShiftParams *params, GError **error)
@@ -49,10 +44,10 @@ bool climg_mean_shift(const ClimgImage *src, const ClimgImage *dst, const ClimgI
         (positions && (!check_positions(positions, src, error) || !climg_check_apart(dst, positions, error))))
         return false;
 
-    const Search search = {p.spatial_radius, (gint32)rint(fmin(p.color_radius * p.color_radius, G_MAXINT32)),
-                           p.max_iterations, (gint32)fmin(p.epsilon, G_MAXINT32)};
-    const ClimgShape shape =
-        climg_wants_gpu_shape(dst) ? (ClimgShape){1, 8, 16, 8, 16} : (ClimgShape){16, 1, 1, 128, 16};
+    const ModeSearch search = {p.spatial_radius,
+                               (gint32)rint(fmin(p.color_radius * p.color_radius, G_MAXINT32)),
+                               p.max_iterations, (gint32)fmin(p.epsilon, G_MAXINT32)};
+    const ClimgShape shape = climg_shape(&climg_mode_search, dst);
     return climg_launch(
         &(ClimgLaunch){&climg_mean_shift_cl, "mean_shift", shape, dst->width, dst->height,
                        CLIMG_DEFINES({"FIRST_COLOR", p.alpha_first}, {"POSITIONS", positions != NULL}),

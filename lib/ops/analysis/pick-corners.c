@@ -1,7 +1,9 @@
 /* The device counts the response's peaks by strength, and then lists them in batches, strongest first, until
  * the host has kept enough. */
+#include "analysis/corner-args.h"
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include "ops/analysis/sort.h"
 #include <climg/copy.h>
 #include <climg/corners.h>
@@ -10,17 +12,9 @@
 extern const ClimgSource climg_peaks_cl;
 
 enum {
-    BIN_SHIFT = 20, /* eight bins to an octave */
-    BINS = 1 << (31 - BIN_SHIFT),
     LIST_WIDTH = 16384,
     LEAST_CELL = 16,
 };
-
-typedef struct {
-    gint32 counts[BINS];
-    float highest;
-    gint32 listed;
-} Tally;
 
 /* From the top: the bits of the response, y and x. In falling order, ties come as they do in OpenCV. */
 typedef guint64 Peak;
@@ -35,7 +29,8 @@ static ClimgCorner peak_corner(Peak peak)
     return (ClimgCorner){peak & 0xffff, peak >> 16 & 0xffff, (FloatBits){.bits = peak >> 32}.value};
 }
 
-/* The corners so far, chained by the cell of a grid in which all that is too near is in the cells around. */
+/* The corners so far, in a list for each cell of a grid. A corner that is too near lies in the 3x3 cells
+ * around. */
 typedef struct {
     GArray *corners;
     GArray *earlier; /* for each corner, the one before it in its cell */
@@ -92,14 +87,13 @@ static void keep_if_apart(Kept *kept, ClimgCorner corner)
 static bool launch(const char *kernel, const ClimgArg *args, GError **error)
 {
     const ClimgImage *response = args[0].image;
-    const ClimgShape shape =
-        climg_wants_gpu_shape(response) ? (ClimgShape){1, 128, 2, 128, 32} : (ClimgShape){16, 1, 1, 2048, 32};
-    return climg_launch(&(ClimgLaunch){&climg_peaks_cl, kernel, shape, response->width - 2,
-                                       response->height - 2, CLIMG_DEFINES({"BIN_SHIFT", BIN_SHIFT}), args},
-                        error);
+    const ClimgShape shape = climg_shape(&climg_peak_scan, response);
+    return climg_launch(
+        &(ClimgLaunch){&climg_peaks_cl, kernel, shape, response->width - 2, response->height - 2, NULL, args},
+        error);
 }
 
-static bool count_peaks(const ClimgImage *response, ClimgImage *totals, Tally *tally, GError **error)
+static bool count_peaks(const ClimgImage *response, ClimgImage *totals, PeakTally *tally, GError **error)
 {
     return climg_scratch_image(totals, response, sizeof *tally / sizeof(gint32), 1, CLIMG_DEPTH_32S, 1,
                                error) &&
@@ -142,11 +136,11 @@ static bool keep_from_batch(Kept *kept, const ClimgImage *response, const ClimgI
 static bool keep_strongest(Kept *kept, const ClimgImage *response, double quality, GError **error)
 {
     g_auto(ClimgImage) totals = {0};
-    Tally tally;
+    PeakTally tally;
     if (!count_peaks(response, &totals, &tally, error))
         return false;
 
-    const FloatBits threshold = {(float)fmax(tally.highest * quality, 0)};
+    const FloatBits threshold = {(float)fmax((FloatBits){.bits = tally.highest}.value * quality, 0)};
     const int last_bin = (int)(threshold.bits >> BIN_SHIFT) % BINS;
     int bin = BINS - 1, listed = 0;
     /* A least distance drops many peaks, and a second batch costs more than a longer first. */

@@ -1,3 +1,4 @@
+#include "core/shapes.h"
 #include "ops/filter/neighbourhood.h"
 #include "ops/filter/separable.h"
 #include "ops/planes.h"
@@ -135,7 +136,8 @@ static bool correlate_by_strips(const ClimgWindow *window, const double *weights
         const int band = SPECTRAL_POINTS - (window->size[1] <= 32 ? 32 : MOST_SPECTRAL_SIDE);
         kernel.source = &climg_filter_2d_spectral_cl;
         kernel.kernel = "filter_2d_spectral";
-        kernel.shape = (ClimgShape){16, 1, 1, 256, 2 * band};
+        kernel.shape = climg_spectral_bands.cpu;
+        kernel.shape.tile_height *= band;
     }
     return climg_launch_stencil(&kernel, window, error);
 }
@@ -195,7 +197,7 @@ static bool separate_in_two_passes(const ClimgWindow *window, const double *acro
     first.origin[1] -= window->anchor[1];
     second.origin[1] = window->anchor[1];
     return climg_check_apart(window->src, window->dst, error) &&
-           climg_roomy_image(&between, &like, (gint32[]){0, window->size[1] - 1}, error) &&
+           climg_image_with_margin(&between, &like, (gint32[]){0, window->size[1] - 1}, error) &&
            correlate(&first, across, 0, 0, error) && correlate(&second, down, delta, 0, error);
 }
 

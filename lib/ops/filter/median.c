@@ -1,3 +1,4 @@
+#include "core/shapes.h"
 #include "ops/filter/edge-preserving.h"
 
 #include <climg/blur.h>
@@ -27,7 +28,7 @@ static bool wide_median(const ClimgWindow *window, GError **error)
         const bool gpu = climg_wants_gpu_shape(dst);
         launch.source = &climg_median_bytes_cl;
         launch.kernel = gpu ? "median_down_columns" : "median_along_rows";
-        launch.shape = gpu ? (ClimgShape){1, 32, 1, 32, 64} : (ClimgShape){16, 1, 1, 256, 272};
+        launch.shape = climg_shape(&climg_median_histograms, dst);
         launch.width = gpu ? launch.width : dst->width;
     }
     return climg_pad(&padded, window, error) && climg_launch(&launch, error);

@@ -1,3 +1,4 @@
+#include "core/shapes.h"
 #include "ops/filter/neighbourhood.h"
 #include "ops/planes.h"
 #include <climg/arithmetic.h>
@@ -11,7 +12,6 @@ enum {
     TILE_REACH = 3, /* whose square has a bit for each pixel in 64 */
     TILE_SIDE = 2 * TILE_REACH + 1,
     MOST_LATTICE_POINTS = 9,
-    RECTANGLE_ROWS = 8,
     LATTICE_ROWS = 4,
     TALLEST_IN_ONE_PASS = 128,
 };
@@ -138,7 +138,7 @@ static const ClimgImage *choose_target(ClimgImage *partial, const ClimgWindow *w
     const gint32 missing[2] = {window->size[0] - size[0], window->size[1] - size[1]};
     if (missing[0] == 0 && missing[1] == 0)
         return window->dst;
-    return climg_roomy_image(partial, window->dst, missing, error) ? partial : NULL;
+    return climg_image_with_margin(partial, window->dst, missing, error) ? partial : NULL;
 }
 
 /* A few rectangles of size `covered` side by side make a larger one, until it has the window's size. */
@@ -178,8 +178,9 @@ static bool by_large_rectangle(const ClimgWindow *window, bool dilates, GError *
     const gint32 corner[2] = {-window->anchor[0], -window->anchor[1]};
     const gint32 size[2] = {MIN(window->size[0], (halo - run) / src->channels + 1),
                             MIN(window->size[1], TALLEST_IN_ONE_PASS)};
-    const ClimgShape shape = gpu ? (ClimgShape){run, 4 * halo / run, 1, 3 * halo, RECTANGLE_ROWS}
-                                 : (ClimgShape){16, 1, 1, 4 * halo, RECTANGLE_ROWS};
+    ClimgShape shape = climg_shape(&climg_rectangle_rows, src);
+    shape.lanes /= gpu ? bytes : 1;
+    shape.tile_width /= bytes;
 
     g_auto(ClimgImage) partial = {0};
     const ClimgImage *dst = choose_target(&partial, window, size, error);
@@ -187,7 +188,7 @@ static bool by_large_rectangle(const ClimgWindow *window, bool dilates, GError *
            climg_launch(&(ClimgLaunch){&climg_morphology_wide_cl, "rectangle", shape,
                                        dst->width * dst->channels, dst->height,
                                        CLIMG_DEFINES(CLIMG_STORED_DEFINES(src), {"DILATES", dilates},
-                                                     {"ROWS", RECTANGLE_ROWS}, {"HALO", halo}),
+                                                     {"ROWS", shape.tile_height}, {"HALO", halo}),
                                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst),
                                                   CLIMG_VALUE(corner), CLIMG_VALUE(size))},
                         error) &&

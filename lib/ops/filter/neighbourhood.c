@@ -1,4 +1,6 @@
 #include "ops/filter/neighbourhood.h"
+#include "core/shapes.h"
+#include "filter/tile-args.h"
 #include <string.h>
 
 extern const ClimgSource climg_pad_cl;
@@ -10,11 +12,6 @@ enum {
     ROOM_STEP = 64,
     UPLOAD_ROW = 32768,
 };
-
-typedef struct {
-    guint64 constants[4];
-    gint32 x, y, rule, padding;
-} Surroundings;
 
 int climg_subsampled_size(int size)
 {
@@ -58,8 +55,8 @@ static bool launch_tiled(const ClimgTiledKernel *kernel, const ClimgWindow *wind
     Surroundings edge = {.x = window->origin[0], .y = window->origin[1], .rule = (gint32)window->border};
     for (int c = 0; c < src->channels; c++)
         climg_encode_sample(src->depth, window->border_value[c],
-                            (guint8 *)edge.constants + c * climg_depth_info(src->depth)->bytes);
-    /* A copy's shift follows the window's size, which must not choose between builds. */
+                            edge.constants + c * climg_depth_info(src->depth)->bytes);
+    /* A padded copy counts as unaligned whatever the window's size, so that a new size builds no kernel. */
     const bool shifted = gpu && (reach == 0 || edge.x * climg_pixel_bytes(src) % 16);
 
     ClimgLaunchLists lists = {
@@ -78,7 +75,7 @@ bool climg_launch_tiled(const ClimgTiledKernel *kernel, const ClimgWindow *windo
     return launch_tiled(kernel, window, climg_window_reach(window), error);
 }
 
-bool climg_roomy_image(ClimgImage *image, const ClimgImage *like, const gint32 extra[2], GError **error)
+bool climg_image_with_margin(ClimgImage *image, const ClimgImage *like, const gint32 extra[2], GError **error)
 {
     /* Room comes in steps, so that the buffer is recycled while a filter's size changes. An odd number of
      * cache lines in a row spreads a column over the cache. */
@@ -103,16 +100,15 @@ bool climg_pad(ClimgImage *padded, const ClimgWindow *window, GError **error)
     for (int axis = 0; axis < 2; axis++)
         copy.origin[axis] -= window->anchor[axis];
     return climg_check_apart(window->src, window->dst, error) &&
-           climg_roomy_image(padded, &like, (gint32[]){window->size[0] - 1, window->size[1] - 1}, error) &&
+           climg_image_with_margin(padded, &like, (gint32[]){window->size[0] - 1, window->size[1] - 1},
+                                   error) &&
            launch_tiled(&(ClimgTiledKernel){&climg_pad_cl, "pad"}, &copy, 0, error);
 }
 
 ClimgShape climg_padded_shape(const ClimgImage *dst, int lanes_on_gpu, int rows)
 {
-    if (!climg_wants_gpu_shape(dst))
-        return (ClimgShape){16, 1, 1, 1024, 16};
     const int lanes = MIN(lanes_on_gpu, 16 / climg_depth_info(dst->depth)->bytes);
-    return (ClimgShape){lanes, 32, 4, 32 * lanes, 4 * rows};
+    return climg_block_shape(&climg_padded_blocks, dst, lanes, rows);
 }
 
 void climg_append_strip(GByteArray *strips, int x, int y, int length)

@@ -4,6 +4,7 @@
 
 #include "core/launch.h"
 #include "core/params.h"
+#include "filter/stencil-args.h"
 
 /* The images have been checked. */
 typedef struct {
@@ -48,18 +49,14 @@ bool climg_launch_tiled(const ClimgTiledKernel *kernel, const ClimgWindow *windo
 
 /* An image of the type of `like`, with room for `extra` more columns and rows. It may pass CLIMG_MAX_SIDE,
  * and whole blocks can be read beyond its right and bottom. Release it with g_auto(ClimgImage). */
-bool climg_roomy_image(ClimgImage *image, const ClimgImage *like, const gint32 extra[2], GError **error);
+bool climg_image_with_margin(ClimgImage *image, const ClimgImage *like, const gint32 extra[2],
+                             GError **error);
 
-/* A roomy copy of the source, in which each output's window starts at the output's own position. */
+/* A copy of the source with its border, in which each output's window starts at the output's own position. */
 bool climg_pad(ClimgImage *padded, const ClimgWindow *window, GError **error);
 
 /* For kernels that read a padded image in blocks of up to 8 `rows`. */
 ClimgShape climg_padded_shape(const ClimgImage *dst, int lanes_on_gpu, int rows);
-
-/* Neighbouring pixels down a column of a window. Any weights follow it. */
-typedef struct {
-    guint16 x, y, length, padding;
-} ClimgStrip;
 
 void climg_append_strip(GByteArray *strips, int x, int y, int length);
 

@@ -1,3 +1,5 @@
+#include "core/shapes.h"
+#include "filter/redact-args.h"
 #include "ops/planes.h"
 #include <climg/redact.h>
 #include <math.h>
@@ -5,27 +7,14 @@
 extern const ClimgSource climg_redact_cl;
 
 enum {
-    MOST_REGIONS = 336, /* in a launch: what a table holds */
-    MOST_CELLS = 32,    /* along a side */
+    MOST_CELLS = 32, /* along a side */
     LEAST_CELL_SIDE = 2,
 };
-
-typedef struct {
-    guint16 left, top, right, bottom;
-    guint8 columns, rows;
-    guint16 is_masked;
-} Region;
 
 typedef struct {
     ClimgRegion region;
     bool is_masked;
 } Request;
-
-typedef struct {
-    float colors[4];
-    gint32 count, method;
-    Region regions[MOST_REGIONS];
-} Batch;
 
 typedef struct {
     ClimgImage src[3], dst[3], cells, mask;
@@ -51,32 +40,33 @@ static guint8 count_cells(int side, double cell_side)
 
 /* Cells follow the whole region's size, so that a subject stays as well hidden while it leaves the picture.
  */
-static void add_visible_part(Batch *batch, const Request *request, const ClimgImage *picture, double strength)
+static void add_visible_part(RedactBatch *batch, const Request *request, const ClimgImage *picture,
+                             double strength)
 {
     const ClimgRegion *region = &request->region;
     const int left = MAX(region->x, 0), right = (int)MIN((gint64)region->x + region->width, picture->width);
     const int top = MAX(region->y, 0), bottom = (int)MIN((gint64)region->y + region->height, picture->height);
     const double cell_side = strength * longer_side(region);
     if (left < right && top < bottom)
-        batch->regions[batch->count++] = (Region){left,
-                                                  top,
-                                                  right,
-                                                  bottom,
-                                                  count_cells(right - left, cell_side),
-                                                  count_cells(bottom - top, cell_side),
-                                                  request->is_masked};
+        batch->regions[batch->count++] = (RedactRegion){left,
+                                                        top,
+                                                        right,
+                                                        bottom,
+                                                        count_cells(right - left, cell_side),
+                                                        count_cells(bottom - top, cell_side),
+                                                        request->is_masked};
 }
 
-static ClimgArg table_of(const Batch *batch)
+static ClimgArg table_of(const RedactBatch *batch)
 {
     return (ClimgArg){"batch", .value = batch,
-                      .size = offsetof(Batch, regions) + batch->count * sizeof(Region), .is_table = true};
+                      .size = offsetof(RedactBatch, regions) + batch->count * sizeof(RedactRegion),
+                      .is_table = true};
 }
 
-static bool measure(const Images *images, const Batch *batch, GError **error)
+static bool measure(const Images *images, const RedactBatch *batch, GError **error)
 {
-    const ClimgShape one_cell =
-        climg_wants_gpu_shape(images->dst) ? (ClimgShape){4, 8, 32, 1, 1} : (ClimgShape){16, 1, 1, 1, 1};
+    const ClimgShape one_cell = climg_shape(&climg_redact_cell, images->dst);
     int cells = 0;
     for (int i = 0; i < batch->count; i++)
         cells = MAX(cells, batch->regions[i].columns * batch->regions[i].rows);
@@ -91,10 +81,9 @@ static bool measure(const Images *images, const Batch *batch, GError **error)
                         error);
 }
 
-static bool paint(const Images *images, const Batch *batch, bool is_first, GError **error)
+static bool paint(const Images *images, const RedactBatch *batch, bool is_first, GError **error)
 {
-    const ClimgShape shape =
-        climg_wants_gpu_shape(images->dst) ? (ClimgShape){4, 16, 8, 64, 32} : (ClimgShape){16, 1, 1, 512, 32};
+    const ClimgShape shape = climg_shape(&climg_redact_paint, images->dst);
     gint32 ends[3] = {0};
     for (int plane = 0, tiles = 0; plane < 3; plane++) {
         tiles += plane < images->planes ? climg_divide_up(images->dst[plane].height, shape.tile_height) : 0;
@@ -146,7 +135,7 @@ static bool take_mask(Images *images, const ClimgImage *mask, int masked_count, 
            climg_check_size(mask, "mask", images->dst->width, images->dst->height, error);
 }
 
-static bool find_colors(Batch *batch, const ClimgFrame *frame, const Images *images, guint32 color,
+static bool find_colors(RedactBatch *batch, const ClimgFrame *frame, const Images *images, guint32 color,
                         GError **error)
 {
     for (int plane = 0, channel = 0; plane < images->planes; plane++) {
@@ -183,7 +172,7 @@ static bool hide(const ClimgFrame *src, const ClimgFrame *dst, const Job *job, G
     const ClimgRedactParams p = job->params;
     const int count = job->count, masked_count = job->masked_count;
     Images images;
-    Batch batch = {0};
+    RedactBatch batch = {0};
     g_auto(ClimgImage) cells = {0};
     if (!take_frames(&images, src, dst, error) || !find_colors(&batch, dst, &images, p.fill_color, error) ||
         !climg_scratch_image(&cells, images.dst, MOST_CELLS * MOST_CELLS, MOST_REGIONS, CLIMG_DEPTH_32F, 4,

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "core/params.h"
+#include "filter/sliding-args.h"
 
 #define CLIMG_MAX_DIRECT_TAPS 63
 #define CLIMG_MAX_UNROLLED_RADIUS 4
-#define CLIMG_MAX_HARMONICS 7
 
 typedef struct {
     int count, anchor;

@@ -1,23 +1,15 @@
 #include "core/launch.h"
+#include "core/shapes.h"
 #include "ops/filter/separable.h"
 #include <math.h>
 
 extern const ClimgSource climg_sliding_cl, climg_waves_cl;
 
-typedef struct {
-    float amplitude[CLIMG_MAX_HARMONICS + 1];
-    gint32 taps, anchor;
-} Series;
-
 static bool make_waves(const ClimgImage *waves, double period, GError **error)
 {
     const guint32 phase_per_row = (guint32)llround(0x1p32 / period);
-    return climg_launch(&(ClimgLaunch){&climg_waves_cl,
-                                       "make_waves",
-                                       {1, 8, 8, 8, 64},
-                                       waves->width,
-                                       waves->height,
-                                       NULL,
+    return climg_launch(&(ClimgLaunch){&climg_waves_cl, "make_waves", climg_shape(&climg_wave_table, waves),
+                                       waves->width, waves->height, NULL,
                                        CLIMG_ARGS(CLIMG_WRITES("waves", waves), CLIMG_VALUE(phase_per_row))},
                         error);
 }
@@ -29,8 +21,8 @@ static bool slide(const ClimgImage *src, const ClimgImage *dst, const ClimgSerie
     /* Each segment starts its sums afresh: short ones give a GPU more items, and long ones waste less. */
     const bool gpu = climg_wants_gpu_shape(src);
     const gint32 segment_rows = MIN(gpu ? MAX(series->count, 256) : 4096, src->height);
-    const ClimgShape shape = gpu ? (ClimgShape){1, 64, 1, 64, 1} : (ClimgShape){16, 1, 1, 64, 1};
-    Series filter = {.taps = series->count, .anchor = series->anchor};
+    const ClimgShape shape = climg_shape(&climg_sliding_columns, src);
+    CosineSeries filter = {.taps = series->count, .anchor = series->anchor};
     for (int m = 0; m <= series->harmonics; m++)
         filter.amplitude[m] = (float)series->amplitude[m];
 

@@ -1,7 +1,7 @@
 /* For the operations that move pixels without reading them as numbers. */
 #pragma once
 
-#include "core/launch.h"
+#include "core/shapes.h"
 
 /* As climg_check_same_type(), but 32S is taken too. */
 static inline bool climg_check_movable(const ClimgImage *src, const ClimgImage *dst, GError **error)
@@ -24,8 +24,5 @@ static inline ClimgImage climg_raw_view(const ClimgImage *image)
 /* For streaming through rows. */
 static inline ClimgShape climg_raw_shape(const ClimgImage *raw)
 {
-    if (!climg_wants_gpu_shape(raw))
-        return (ClimgShape){16, 1, 1, 4096, 16};
-    const int lanes = climg_gpu_lanes_for(climg_pixel_bytes(raw));
-    return (ClimgShape){lanes, 32, 4, 32 * lanes, 4};
+    return climg_block_shape(&climg_raw_blocks, raw, climg_gpu_lanes_for(climg_pixel_bytes(raw)), 1);
 }

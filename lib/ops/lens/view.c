@@ -10,21 +10,21 @@ static int coefficients_in_use(const ClimgLensView *view)
     return count;
 }
 
-static ClimgLensTerms needed_terms(const ClimgLensView *view)
+static LensTerms needed_terms(const ClimgLensView *view)
 {
     const int count = coefficients_in_use(view);
-    return view->model == CLIMG_LENS_FISHEYE           ? CLIMG_TERMS_FISHEYE
-           : view->model == CLIMG_LENS_EQUIRECTANGULAR ? CLIMG_TERMS_EQUIRECTANGULAR
-           : climg_lens_is_spherical(view->model)      ? CLIMG_TERMS_SPHERICAL
-           : count > LENS_TAU_X                        ? CLIMG_TERMS_TILTED
-           : count > LENS_K4                           ? CLIMG_TERMS_RATIONAL
-           : count > 0                                 ? CLIMG_TERMS_BROWN
-                                                       : CLIMG_TERMS_NONE;
+    return view->model == CLIMG_LENS_FISHEYE           ? TERMS_FISHEYE
+           : view->model == CLIMG_LENS_EQUIRECTANGULAR ? TERMS_EQUIRECTANGULAR
+           : climg_lens_is_spherical(view->model)      ? TERMS_SPHERICAL
+           : count > LENS_TAU_X                        ? TERMS_TILTED
+           : count > LENS_K4                           ? TERMS_RATIONAL
+           : count > 0                                 ? TERMS_BROWN
+                                                       : TERMS_NONE;
 }
 
 /* A homogeneous matrix may have any scale, but floats have little range. The last entry becomes a power of
  * two, so that an affine transform's division is exact. */
-static void store_homogeneous(float to[9], ClimgMatrix matrix)
+static void store_homogeneous(LensMatrix *to, ClimgMatrix matrix)
 {
     double largest = 0;
     for (int i = 0; i < 9; i++)
@@ -32,7 +32,7 @@ static void store_homogeneous(float to[9], ClimgMatrix matrix)
     const double last = MAX(fabs(matrix.m[2][2]), largest * DBL_EPSILON);
     const double unit = ldexp(last, ilogb(largest / last));
     for (int i = 0; i < 9; i++)
-        to[i] = (float)(matrix.m[i / 3][i % 3] / unit);
+        to->m[i / 3][i % 3] = (float)(matrix.m[i / 3][i % 3] / unit);
 }
 
 bool climg_invert_named(const double numbers[9], const char *name, ClimgMatrix *inverse, GError **error)
@@ -83,7 +83,7 @@ static void describe_lens(ClimgLensArg *arg, const ClimgLensView *view)
                           .reach_cosine = (float)cos(fmin(reach, G_PI)),
                           .unseen = NAN,
                           .terms = needed_terms(view)};
-    store_homogeneous(arg->sensor, climg_lens_sensor(view));
+    store_homogeneous(&arg->sensor, climg_lens_sensor(view));
 }
 
 /* With no distortion between them the matrices are one, which keeps the identity and whole shifts exact. */
@@ -109,9 +109,9 @@ bool climg_lens_arg(ClimgLensArg *arg, const ClimgLensView *view, const ClimgIma
         to_camera = climg_matrix_product(to_camera, to_view);
     else
         to_view = climg_matrix_product(climg_matrix_scaling(1 / G_PI, 0, 1 / G_PI, 0), to_view);
-    if (arg->terms == CLIMG_TERMS_NONE)
+    if (arg->terms == TERMS_NONE)
         to_camera = take_in_camera_matrix(arg, view->camera_matrix, to_camera);
-    store_homogeneous(arg->to_view, to_view);
-    store_homogeneous(arg->to_camera, to_camera);
+    store_homogeneous(&arg->to_view, to_view);
+    store_homogeneous(&arg->to_camera, to_camera);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "ops/pixel/pointwise.h"
 #include "ops/planes.h"
+#include "pixel/arithmetic-args.h"
 #include <climg/arithmetic.h>
 #include <float.h>
 #include <math.h>
@@ -7,13 +8,8 @@
 extern const ClimgSource climg_arithmetic_cl, climg_magnitude_cl, climg_whole_arithmetic_cl;
 
 enum {
-    SCALE_AND_ADD = CLIMG_ARITHMETIC_EXP + 1,
     LONGEST_SHIFT = 16, /* any longer one gives the same */
 };
-
-typedef struct {
-    float scale, weight;
-} Factors;
 
 static bool check_float(double value, const char *name, GError **error)
 {

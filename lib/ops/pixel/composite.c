@@ -1,13 +1,8 @@
 #include "ops/pixel/pointwise.h"
+#include "pixel/composite-args.h"
 #include <climg/composite.h>
 
 extern const ClimgSource climg_blend_linear_cl, climg_composite_cl;
-
-/* `parameters` of composite.cl */
-typedef struct {
-    float source_base, source_slope, backdrop_base, backdrop_slope;
-    float full_scale;
-} Shares;
 
 static const Shares modes[] = {
     [CLIMG_COMPOSITE_OVER] = {1, 0, 1, -1}, [CLIMG_COMPOSITE_IN] = {0, 1, 0, 0},

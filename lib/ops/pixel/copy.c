@@ -1,3 +1,4 @@
+#include "core/shapes.h"
 #include "frame/layout.h"
 #include "ops/pixel/pointwise.h"
 #include <climg/copy.h>
@@ -19,17 +20,13 @@ static ClimgImage as_bytes(const ClimgImage *image)
                         1};
 }
 
-static ClimgShape byte_shape(const ClimgImage *dst)
-{
-    return climg_wants_gpu_shape(dst) ? (ClimgShape){4, 64, 2, 1024, 4} : (ClimgShape){16, 1, 1, 16384, 16};
-}
-
 bool climg_copy(const ClimgImage *src, const ClimgImage *dst, GError **error)
 {
     if (!climg_check_any_image(src, "source", error) || !climg_check_alike(dst, "destination", src, error))
         return false;
     const ClimgImage from = as_bytes(src), to = as_bytes(dst);
-    return climg_launch(&(ClimgLaunch){&climg_copy_cl, "copy", byte_shape(dst), to.width, to.height, NULL,
+    return climg_launch(&(ClimgLaunch){&climg_copy_cl, "copy", climg_shape(&climg_byte_rows, dst), to.width,
+                                       to.height, NULL,
                                        CLIMG_ARGS(CLIMG_READS("src", &from), CLIMG_WRITES("dst", &to))},
                         error);
 }
@@ -38,7 +35,7 @@ bool climg_set(const ClimgImage *dst, const double value[4], GError **error)
 {
     if (!climg_given(value, error) || !climg_check_any_image(dst, "destination", error))
         return false;
-    const ClimgShape shape = byte_shape(dst);
+    const ClimgShape shape = climg_shape(&climg_byte_rows, dst);
     const int run_bytes = 4 * shape.lanes, sample_bytes = climg_depth_info(dst->depth)->bytes;
     int phases = 1;
     while (phases * run_bytes % climg_pixel_bytes(dst))

@@ -1,4 +1,5 @@
 #include "ops/pixel/pointwise.h"
+#include "core/shapes.h"
 
 bool climg_check_mask(const ClimgImage *mask, const ClimgImage *dst, GError **error)
 {
@@ -16,12 +17,8 @@ ClimgImage climg_as_samples(const ClimgImage *image)
 
 ClimgShape climg_pointwise_shape(const ClimgImage *dst, int bytes, int *rows)
 {
-    *rows = 1;
-    if (!climg_wants_gpu_shape(dst))
-        return (ClimgShape){16, 1, 1, 12288, 16};
-    const int lanes = climg_gpu_lanes_for(bytes);
-    *rows = 2;
-    return (ClimgShape){lanes, 32, 4, 32 * lanes, 4 * *rows};
+    *rows = climg_wants_gpu_shape(dst) ? 2 : 1;
+    return climg_block_shape(&climg_pointwise_blocks, dst, climg_gpu_lanes_for(bytes), *rows);
 }
 
 bool climg_pointwise(const ClimgPointwise *job, GError **error)

@@ -1,3 +1,4 @@
+#include "core/shapes.h"
 #include "ops/pixel/pointwise.h"
 #include "ops/planes.h"
 #include <climg/histogram.h>
@@ -30,7 +31,7 @@ bool climg_otsu_threshold(const ClimgImage *src, const ClimgImage *thresholds, G
     ClimgImage counts = histogram;
     counts.width = levels;
     counts.height = 1;
-    const ClimgShape shape = {1, climg_wants_gpu_shape(src) ? BINS_IN_A_ROW : 1, 1, 1, 1};
+    const ClimgShape shape = climg_shape(&climg_one_table, src);
     return climg_launch(
         &(ClimgLaunch){&climg_otsu_cl, "otsu", shape, 1, src->channels, NULL,
                        CLIMG_ARGS(CLIMG_READS("counts", &counts), CLIMG_WRITES("thresholds", thresholds))},

@@ -18,7 +18,7 @@ if cc.has_header('vkFFT.h', required: get_option('vkfft'))
       'vkfft.c',
       c_args: ['-DCL_TARGET_OPENCL_VERSION=120', '-U_FORTIFY_SOURCE'],
       dependencies: [glib, opencl, libm],
-      include_directories: ['../..', '../../include'],
+      include_directories: ['../..', '../../include', '../../../kernels'],
       gnu_symbol_visibility: 'hidden',
       override_options: ['optimization=0'],
     ),

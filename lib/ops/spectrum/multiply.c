@@ -1,5 +1,6 @@
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include <climg/spectrum.h>
 #include <float.h>
 
@@ -19,8 +20,7 @@ bool climg_multiply_spectra(const ClimgImage *a, const ClimgImage *b, const Clim
         return false;
 
     const float b_scale[] = {(float)how.scale, (float)(how.conjugate_b ? -how.scale : how.scale)};
-    const ClimgShape shape =
-        climg_wants_gpu_shape(dst) ? (ClimgShape){2, 64, 4, 128, 16} : climg_streaming_shape(dst);
+    const ClimgShape shape = climg_shape(&climg_spectrum_product, dst);
     return climg_launch(&(ClimgLaunch){&climg_multiply_spectra_cl, "multiply_spectra", shape, dst->width,
                                        dst->height, NULL,
                                        CLIMG_ARGS(CLIMG_READS("a", a), CLIMG_READS("b", b),

@@ -1,5 +1,6 @@
 #include "ops/spectrum/workspace.h"
 #include "core/launch.h"
+#include "core/shapes.h"
 
 extern const ClimgSource climg_transfer_cl;
 
@@ -40,8 +41,7 @@ bool climg_transfer(const ClimgImage *src, const ClimgImage *dst, float scale, C
                     GError **error)
 {
     const gint32 rule = beyond;
-    const ClimgShape shape =
-        climg_wants_gpu_shape(dst) ? (ClimgShape){1, 64, 4, 64, 16} : (ClimgShape){1, 1, 1, 2048, 16};
+    const ClimgShape shape = climg_shape(&climg_spectrum_transfer, dst);
     return climg_launch(&(ClimgLaunch){&climg_transfer_cl, "transfer", shape, dst->width, dst->height, NULL,
                                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst),
                                                   CLIMG_VALUE(scale), CLIMG_VALUE(rule))},

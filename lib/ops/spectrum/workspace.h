@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/image.h"
+#include "spectrum/transfer-args.h"
 
 typedef struct {
     int width, height; /* of the signal */
@@ -23,13 +24,6 @@ void climg_workspace_clear(ClimgWorkspace *workspace);
 
 /* Whether a length has no prime factor above 7. */
 bool climg_is_smooth(int length);
-
-/* What climg_transfer() finds beyond the source. */
-typedef enum {
-    CLIMG_BEYOND_ZEROS,
-    CLIMG_BEYOND_SYMMETRIC,      /* the other half of a real signal's spectrum */
-    CLIMG_BEYOND_SYMMETRIC_ROWS, /* the same, where each row is a spectrum */
-} ClimgBeyond;
 
 /* Fills `dst` from the top left of `src`, scaled. Either may be real or complex. */
 bool climg_transfer(const ClimgImage *src, const ClimgImage *dst, float scale, ClimgBeyond beyond,

@@ -1,24 +1,18 @@
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include "ops/planes.h"
 #include "ops/statistics/histogram.h"
+#include "statistics/equalize-args.h"
 #include <climg/lut.h>
 #include <float.h>
 #include <math.h>
 
 extern const ClimgSource climg_equalize_cl;
 
-enum {
-    LEVELS = 256
-};
-
-typedef struct {
-    gint32 black, white;
-} Levels;
-
-static Levels levels_of(ClimgRange range)
+static LevelRange levels_of(ClimgRange range)
 {
-    return range == CLIMG_RANGE_LIMITED ? (Levels){16, 235} : (Levels){0, LEVELS - 1};
+    return range == CLIMG_RANGE_LIMITED ? (LevelRange){16, 235} : (LevelRange){0, LEVELS - 1};
 }
 
 static bool check_images(const ClimgImage *src, const ClimgImage *dst, ClimgRange range, GError **error)
@@ -28,22 +22,17 @@ static bool check_images(const ClimgImage *src, const ClimgImage *dst, ClimgRang
            climg_check_alike(dst, "destination", src, error);
 }
 
-/* A group for each table. */
-static ClimgShape table_shape(const ClimgImage *src)
-{
-    return (ClimgShape){1, climg_wants_gpu_shape(src) ? LEVELS : 1, 1, 1, 1};
-}
-
 static bool equalize_in_range(const ClimgImage *src, const ClimgImage *dst, ClimgRange range, GError **error)
 {
-    const Levels levels = levels_of(range);
+    const LevelRange levels = levels_of(range);
     g_auto(ClimgImage) histogram = {0};
     g_auto(ClimgImage) table = {0};
     return check_images(src, dst, range, error) &&
            climg_scratch_image(&histogram, src, LEVELS, 1, CLIMG_DEPTH_32S, 1, error) &&
            climg_scratch_image(&table, src, LEVELS, 1, CLIMG_DEPTH_8U, 1, error) &&
            climg_histogram(src, &histogram, NULL, error) &&
-           climg_launch(&(ClimgLaunch){&climg_equalize_cl, "make_table", table_shape(src), 1, 1, NULL,
+           climg_launch(&(ClimgLaunch){&climg_equalize_cl, "make_table", climg_shape(&climg_one_table, src),
+                                       1, 1, NULL,
                                        CLIMG_ARGS(CLIMG_READS("histogram", &histogram),
                                                   CLIMG_WRITES("table", &table), CLIMG_VALUE(levels))},
                         error) &&
@@ -63,24 +52,24 @@ static ClimgCells cells_over(const ClimgImage *src, int across, int down)
 }
 
 static bool make_clipped_tables(const ClimgImage *histograms, const ClimgImage *quads,
-                                const ClimgCells *cells, double clip_limit, Levels levels, GError **error)
+                                const ClimgCells *cells, double clip_limit, LevelRange levels, GError **error)
 {
     const guint32 area = (guint32)cells->width * cells->height;
     const guint32 most = clip_limit > 0 ? (guint32)fmin(fmax(clip_limit * area / LEVELS, 1), area) : area;
     const float scale = (float)(levels.white - levels.black) / (float)area;
     return climg_launch(
-        &(ClimgLaunch){
-            &climg_equalize_cl, "make_clipped_tables", table_shape(quads), cells->across, cells->down, NULL,
-            CLIMG_ARGS(CLIMG_READS("histograms", histograms), CLIMG_WRITES("quads", quads), CLIMG_VALUE(area),
-                       CLIMG_VALUE(most), CLIMG_VALUE(scale), CLIMG_VALUE(levels))},
+        &(ClimgLaunch){&climg_equalize_cl, "make_clipped_tables", climg_shape(&climg_one_table, quads),
+                       cells->across, cells->down, NULL,
+                       CLIMG_ARGS(CLIMG_READS("histograms", histograms), CLIMG_WRITES("quads", quads),
+                                  CLIMG_VALUE(area), CLIMG_VALUE(most), CLIMG_VALUE(scale),
+                                  CLIMG_VALUE(levels))},
         error);
 }
 
 static bool blend_tables(const ClimgImage *src, const ClimgImage *dst, const ClimgImage *quads,
                          const ClimgCells *cells, GError **error)
 {
-    const ClimgShape shape =
-        climg_wants_gpu_shape(dst) ? (ClimgShape){8, 16, 8, 128, 32} : (ClimgShape){16, 1, 1, 2048, 16};
+    const ClimgShape shape = climg_shape(&climg_clahe_blend, dst);
     const float cells_per_pixel[] = {1 / (float)cells->width, 1 / (float)cells->height};
     return climg_launch(&(ClimgLaunch){&climg_equalize_cl, "blend_tables", shape, dst->width, dst->height,
                                        CLIMG_DEFINES({"ROWS", 4}),

@@ -1,30 +1,19 @@
 #include "ops/statistics/histogram.h"
 #include "core/launch.h"
 #include "core/params.h"
+#include "core/shapes.h"
 #include "ops/statistics/samples.h"
+#include "statistics/histogram-args.h"
 #include <climg/copy.h>
 #include <float.h>
 #include <math.h>
 
 extern const ClimgSource climg_histogram_cl;
 
-enum {
-    BYTE_VALUES = 256,
-    FRACTION_BITS = 40,
-};
-
-typedef struct {
-    guint64 scale, offset;
-    float float_scale;
-    ClimgSample first, last;
-    gint32 bins;
-    gint32 first_counter, counters, copy_bits;
-} Binning;
-
 /* Rounded up, so that a value on the edge between two bins lands in the upper. */
 static guint64 fixed_point(double quotient)
 {
-    return (guint64)ceil(ldexp(nextafter(quotient, INFINITY), FRACTION_BITS));
+    return (guint64)ceil(ldexp(nextafter(quotient, INFINITY), BIN_FRACTION_BITS));
 }
 
 static Binning integer_binning(const ClimgDepthInfo *depth, double low, double high, int bins)
@@ -84,8 +73,9 @@ static bool count(const ClimgImage *src, const ClimgImage *histogram, const Clim
 {
     const bool gpu = climg_wants_gpu_shape(src), bytes = src->depth == CLIMG_DEPTH_8U;
     const int run = gpu ? climg_samples_per_load(src) : src->channels == 3 ? 12 : 16;
-    const ClimgShape shape =
-        gpu ? (ClimgShape){1, 32, 8, 32 * run, 64 * src->channels} : (ClimgShape){1, 1, 1, 1024 * run, 64};
+    ClimgShape shape = climg_shape(&climg_histogram_runs, src);
+    shape.tile_width *= run;
+    shape.tile_height *= gpu ? src->channels : 1;
     const int room = room_for_counters(src), needed = bytes ? BYTE_VALUES : bins;
     const int most_copies = gpu ? 32 : src->channels == 1 ? 8 : 4;
     Binning by = make_binning(src->depth, range, bins);

@@ -1,4 +1,5 @@
 #include "core/launch.h"
+#include "core/shapes.h"
 #include "ops/statistics/samples.h"
 #include <climg/integral.h>
 #include <math.h>
@@ -44,16 +45,15 @@ static bool run(const Job *job, GError **error)
         return false;
     const ClimgImage *src = job->src, *dst = job->dst;
     const bool gpu = climg_wants_gpu_shape(dst), wide = climg_depth_info(dst->depth)->bytes == 8;
-    /* A band of an integral is one group's, so a GPU needs many. */
+    /* One work-group integrates a band of rows, so a GPU needs short bands to be kept busy. */
     const int rows = gpu ? 8 : 2, band = !gpu ? 64 : job->across ? 8 : 16;
     const int samples = src->width * src->channels;
     const ClimgDefine *defines = CLIMG_DEFINES(CLIMG_FLOATS_DEFINE(src), {"WIDE", wide},
                                                {"SQUARED", job->squared}, {"ROWS", rows}, {"BAND", band});
-    const ClimgShape by_band = gpu ? (ClimgShape){4, 32, 4, 128, 4} : (ClimgShape){16, 1, 1, 4096, 1};
-    const ClimgShape by_column = gpu ? (ClimgShape){1, 16, 16, 16, 1} : (ClimgShape){16, 1, 1, 1024, 1};
-    /* A group keeps a sum for each item, row and channel in 32 KiB. */
-    const int row_items = climg_pixel_bytes(dst) <= 8 ? 256 : 64;
-    const ClimgShape by_row = gpu ? (ClimgShape){4, row_items, 1, 1, 1} : (ClimgShape){16, 1, 1, 1, 1};
+    const ClimgShape by_band = climg_shape(&climg_integral_bands, dst);
+    const ClimgShape by_column = climg_shape(&climg_integral_columns, dst);
+    const ClimgShape by_row = climg_shape(
+        climg_pixel_bytes(dst) <= 8 ? &climg_integral_rows_narrow : &climg_integral_rows_wide, dst);
 
     g_auto(ClimgImage) carries = {0};
     const int bands = climg_divide_up(dst->height, band);

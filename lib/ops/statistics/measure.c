@@ -1,6 +1,8 @@
 /* The device reduces each tile to a record. The host has doubles, so it adds up those few. */
 #include "core/launch.h"
+#include "core/shapes.h"
 #include "ops/statistics/samples.h"
+#include "statistics/measure-args.h"
 #include <climg/statistics.h>
 #include <math.h>
 #include <string.h>
@@ -16,18 +18,6 @@ enum {
     ALL_STATISTICS = NEED_SUMS | NEED_MAGNITUDES | NEED_SQUARES | NEED_EXTREMES,
     STATISTIC_COUNT = 8,
 };
-
-typedef union {
-    gint64 whole;
-    struct {
-        float low, high;
-    };
-} Total;
-
-typedef struct {
-    Total sum, magnitude, squares;
-    ClimgSample min, max;
-} Record;
 
 struct ClimgMeasurement {
     guint32 wanted;
@@ -46,7 +36,7 @@ typedef struct {
     double min, max;
 } Summary;
 
-static long double total_value(const Total *total, bool floats)
+static long double total_value(const ClimgTotal *total, bool floats)
 {
     if (!floats)
         return total->whole;
@@ -56,11 +46,11 @@ static long double total_value(const Total *total, bool floats)
 static Summary summarize(const ClimgMeasurement *self, const guint8 *rows, int channel)
 {
     const ClimgImage *image = &self->records;
-    const int row_length = climg_row_bytes(image) / (int)sizeof(Record);
+    const int row_length = climg_row_bytes(image) / (int)sizeof(TileRecord);
     Summary all = {.min = INFINITY, .max = -INFINITY};
     for (int y = 0; y < image->height; y++)
         for (int i = channel; i < row_length; i += image->channels) {
-            const Record *record = (const Record *)(rows + y * image->stride) + i;
+            const TileRecord *record = (const TileRecord *)(rows + y * image->stride) + i;
             const double min = self->floats ? record->min.real : (double)record->min.whole;
             const double max = self->floats ? record->max.real : (double)record->max.whole;
             all.sum += total_value(&record->sum, self->floats);
@@ -126,19 +116,18 @@ void climg_measurement_free(ClimgMeasurement *measurement)
     g_free(measurement);
 }
 
-/* A tile is small enough for a lane's subtotals, and large enough that the records are few. */
 static bool launch(ClimgMeasurement *self, const ClimgImage *src, const ClimgImage *other, GError **error)
 {
     const bool gpu = climg_wants_gpu_shape(src);
-    const ClimgShape shape = gpu ? (ClimgShape){1, 64, 4, 1024 * src->channels, 32}
-                                 : (ClimgShape){16, 1, 1, 4096 * src->channels, 64};
+    ClimgShape shape = climg_shape(&climg_reduction, src);
+    shape.tile_width *= src->channels;
     const int run = gpu ? climg_samples_per_load(src) : src->channels == 3 ? 3 : 4;
     const ClimgDefine *defines = CLIMG_DEFINES(
         CLIMG_FLOATS_DEFINE(src), {"DIFFERENCE", other != NULL}, {"RUN", run}, {"ROWS", gpu ? 4 : 1},
         {"SUMS", !!(self->wanted & NEED_SUMS)}, {"MAGNITUDES", !!(self->wanted & NEED_MAGNITUDES)},
         {"SQUARES", !!(self->wanted & NEED_SQUARES)}, {"EXTREMES", !!(self->wanted & NEED_EXTREMES)});
 
-    const int samples = src->width * src->channels, record_words = sizeof(Record) / sizeof(gint64);
+    const int samples = src->width * src->channels, record_words = sizeof(TileRecord) / sizeof(gint64);
     return climg_scratch_image(&self->records, src, climg_divide_up(samples, shape.tile_width) * record_words,
                                climg_divide_up(src->height, shape.tile_height), CLIMG_DEPTH_64S,
                                src->channels, error) &&
