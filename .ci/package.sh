@@ -35,7 +35,7 @@ Maintainer: The gst-climg developers
 
 Package: gst-climg
 Architecture: any
-Depends: ${shlibs:Depends}
+Depends: ${shlibs:Depends}, libpng16-16, libtiff6, libzip4 | libzip5
 Recommends: pocl-opencl-icd | opencl-icd, gstreamer1.0-plugins-base, gstreamer1.0-tools, libpangocairo-1.0-0
 Suggests: python3-numpy, python3-gi, gir1.2-gstreamer-1.0, libclblast1, libgstreamer-plugins-base1.0-dev, ocl-icd-opencl-dev
 Description: OpenCL video filters for GStreamer
@@ -43,7 +43,7 @@ Description: OpenCL video filters for GStreamer
  OpenCL device. Holds the plugin, libclimg and libgstreamer-climg with their
  headers, the Python package climg, the manual and the examples.
 CONTROL
-# The ICD loader is among the libraries that this finds.
+# The ICD loader is among the libraries that this finds. Those that are loaded with dlopen() are named above.
 dpkg-shlibdeps -l"$tree/usr/$libdir" "$tree/usr/$libdir"/{*.so.[0-9],gstreamer-1.0/*.so} >&2
 dpkg-gencontrol -P"$tree"
 dpkg-deb --root-owner-group --build "$tree" "$output" >&2

@@ -1,8 +1,15 @@
 #!/usr/bin/env bash
-# ./dev trial [FILTER]: what a new user does, on clean Debian systems. FILTER is for the README's ./dev test.
+# ./dev trial [FILTER]: what a new user does, on clean Debian 12 and 13. FILTER is for the README's ./dev test.
+# CLIMG_RELEASE names one release, such as trixie.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 filter=${1:-}
+if [[ -z ${CLIMG_RELEASE:-} ]]; then
+  for release in bookworm trixie; do
+    CLIMG_RELEASE=$release "$0" "$@"
+  done
+  exit
+fi
 work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT
 
@@ -22,7 +29,7 @@ commands_of() {
   python3 -B "$root/tests/api/pages.py" "$root/$1"
 }
 
-debootstrap --variant=minbase bookworm "$work/builder"
+debootstrap --variant=minbase "$CLIMG_RELEASE" "$work/builder"
 # A machine behind a proxy has authorities of its own, which pip needs.
 [[ ! -d /usr/local/share/ca-certificates ]] || cp -rL /usr/local/share/ca-certificates "$work/builder/usr/local/share"
 cp -a "$work/builder" "$work/user"
@@ -60,4 +67,4 @@ for source in *.c; do
 done
 python3 ../tests/api/test_examples.py -v
 STEPS
-echo "The trial passed"
+echo "The trial passed on $CLIMG_RELEASE"

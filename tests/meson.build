@@ -125,4 +125,5 @@ benchmark(
 )
 
 subdir('api')
+subdir('drivers')
 subdir('fuzz')

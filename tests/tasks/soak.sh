@@ -3,7 +3,7 @@
 set -euo pipefail
 tasks=$(dirname "$(realpath "$0")")
 root=$(realpath "$tasks/../..")
-parts=(streams proportion sanitizers threads oclgrind fuzz versions)
+parts=(streams proportion sanitizers threads oclgrind fuzz versions drivers)
 filter=${2:-}
 status=0
 export CK_DEFAULT_TIMEOUT=7200 G_SLICE=always-malloc
@@ -115,13 +115,40 @@ fuzz() {
 versions() {
   local packages=$CLIMG_BUILD/newest-packages build=$CLIMG_BUILD/newest
   [[ -d $packages ]] || micromamba create --yes --prefix "$packages" --override-channels --channel conda-forge \
-    gstreamer=1.28 gst-plugins-{base,good} pocl-cpu=7.1 zlib
+    gstreamer=1.28 gst-plugins-{base,good,bad} pocl-cpu=7.1 zlib
   PKG_CONFIG_PATH=$packages/lib/pkgconfig build_in "$build" -Dwerror=true
   export LD_LIBRARY_PATH=$packages/lib PATH=$PATH:$packages/bin OCL_ICD_VENDORS=$packages/etc/OpenCL/vendors
   "$packages/bin/gst-inspect-1.0" --version
   run_all_suites "$build"
   if is_wanted conformance; then
     run_conformance "$build"
+  fi
+}
+
+# The filter is the name of one step, and any further one is for that step's cases. See docs/drivers.md.
+drivers() {
+  local step=$filter cases=$1 tools=${CLIMG_DRIVERS:-$CLIMG_BUILD/drivers} kernels=$CLIMG_BUILD/kernels-for-gpus shapes
+  [[ $step =~ ^(intel|groups|rusticl|scratch|)$ ]] || { echo "The steps are: intel groups rusticl scratch" >&2 && exit 2; }
+  export PYTHONPATH=$root/tests
+  [[ $step == groups ]] || "$root/tests/drivers/install.sh" "$tools"
+  if is_wanted intel; then
+    for shapes in ${CLIMG_GPU_SHAPES:-0 1}; do
+      CLIMG_GPU_SHAPES=$shapes CLIMG_DEVICE='' OCL_ICD_VENDORS=$tools/intel/vendors LD_LIBRARY_PATH=$tools/intel/lib \
+        run_conformance "$CLIMG_BUILD" -k "$cases"
+    done
+  fi
+  if is_wanted groups; then
+    CLIMG_GPU_SHAPES=1 CLIMG_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=32 \
+      run_conformance "$CLIMG_BUILD" --first-of-each function -k "$cases"
+  fi
+  if is_wanted rusticl; then
+    python -m drivers.rusticl "$cases" || status=1
+  fi
+  if is_wanted scratch; then
+    rm -rf "$kernels" && mkdir "$kernels"
+    CLIMG_GPU_SHAPES=1 CLIMG_DEVICE=cpu LD_PRELOAD=$CLIMG_BUILD/tests/drivers/librecord-kernels.so \
+      python -m drivers.record "$kernels" "$cases"
+    python -m drivers.scratch "$kernels" | tee "$CLIMG_BUILD/scratch.md" || status=1
   fi
 }
 
@@ -137,7 +164,7 @@ if [[ $# == 0 ]]; then
   done
   ((${#failed[@]} == 0)) || { echo "Failed: ${failed[*]}" && exit 1; }
 elif [[ " ${parts[*]} " == *" $1 "* ]]; then
-  "$1"
+  "$1" "${3:-}"
   exit $status
 else
   echo "The parts are: ${parts[*]}" >&2

@@ -28,6 +28,8 @@ HARMLESS = [
     # VkFFT works in place, with only a barrier on local memory between its reads and its writes.
     r"Read-write data race at global .*\n\tKernel: VkFFT_main\n(\t.*\n)*",
 ]
+# A launch's line is "Built in 9 ms: NAME of FILE with -D...", and then ", and NAME of FILE with" for each other part.
+BUILT_PART = r"(?:Built in \d+ ms:|, and) (\w+) of (\S+) with -DKERNEL_\w+=1 -DGPU=(\d)"
 MOST_CASES = 3  # of one test
 ALWAYS = ["test_conversion[RGB-UYVY-linear]"]  # whose kernel few other cases reach
 MOST_SECONDS = 1.5  # of processor time, after which a test makes no more images and counts as skipped
@@ -50,6 +52,10 @@ ONE_SHAPE = {
     ("filter-2d-spectral.cl", "filter_2d_spectral"): "CPU",
     ("median-bytes.cl", "median_along_rows"): "CPU",
     ("median-bytes.cl", "median_down_columns"): "GPU",
+    ("resize.cl", "stretch_bands"): "CPU",
+    ("resize.cl", "stretch_direct"): "GPU",
+    ("resize.cl", "stretch_tiles"): "GPU",
+    ("sharpen-strips.cl", "sharpen_strips"): "GPU",
 }
 
 
@@ -88,7 +94,7 @@ def without_complaints(capfd: pytest.CaptureFixture[str]) -> Iterator[None]:
     climg.device_finish(device())  # Oclgrind runs nothing until it is waited for
     output, complaints = capfd.readouterr()
     with open(os.environ["CLIMG_KERNEL_LIST"], "a") as built:
-        for name, file, on_gpu in re.findall(r"Built (\w+) of (\S+) .* -DGPU=(\d)", output):
+        for name, file, on_gpu in re.findall(BUILT_PART, output):
             print(file, name, on_gpu, file=built)
     complaints = re.sub("|".join(HARMLESS), "", complaints).strip()
     if complaints:
@@ -98,8 +104,9 @@ def without_complaints(capfd: pytest.CaptureFixture[str]) -> Iterator[None]:
 def kernel_names(path: Path) -> list[str]:
     """With those in the headers that it includes."""
     text = path.read_text()
-    headers = [KERNELS / name for name in re.findall(r'(?m)^#include "(.*)"', text)]
-    return re.findall(r"(?m)^KERNEL (\w+)", text + "".join(header.read_text() for header in headers))
+    headers = [KERNELS / name for name in re.findall(r'(?m)^#include "(?!common/)(.*)"', text)]
+    own = re.findall(r"(?m)^(?:KERNEL|PART) (\w+)", text)
+    return own + [name for header in headers for name in kernel_names(header)]
 
 
 def main() -> int:

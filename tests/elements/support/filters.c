@@ -70,6 +70,11 @@ const Filter *filter_get(int index)
     return row(index);
 }
 
+const Filter *filter_row(int index)
+{
+    return row(index);
+}
+
 const char *filter_name(int index)
 {
     return row(index) ? row(index)->name : NULL;

@@ -30,7 +30,8 @@ Suite *suite_for_filters(const char *name, void (*fill)(TCase *tcase, int index)
 
 /* Also writes the files that the filter's settings name. */
 const Filter *filter_get(int index);
-/* NULL past the last. */
+/* These write no files, and give NULL past the last. */
+const Filter *filter_row(int index);
 const char *filter_name(int index);
 bool filter_can_be_mistaken(int index);
 
