@@ -8,7 +8,7 @@ describers = []
 foreach name : ['list-elements', 'print-reference']
   describers += executable(name, f'@name@.c', 'plugin.c', dependencies: gstreamer)
 endforeach
-slow_scripts = ['examples', 'manual-commands', 'options']
+slow_scripts = ['examples', 'manual-commands', 'options', 'python']
 foreach name : ['demo', 'headers', 'manual', 'names', 'null-arguments'] + slow_scripts
   test(
     name,
@@ -20,6 +20,15 @@ foreach name : ['demo', 'headers', 'manual', 'names', 'null-arguments'] + slow_s
     timeout: 900,
   )
 endforeach
+test(
+  'python-cuda',
+  python,
+  args: [files('test_python_cuda.py'), '-v'],
+  env: api_environment + {'LD_PRELOAD': cuda_stand_in.full_path()},
+  depends: [cuda_stand_in, libclimg],
+  suite: 'slow',
+  timeout: 900,
+)
 run_target(
   'generate',
   command: [python, files('generated.py')],

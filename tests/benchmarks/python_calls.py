@@ -56,7 +56,8 @@ def main() -> int:
     image, other = (climg.Image(np.zeros((32, 32, 4), np.uint8)) for _ in range(2))
     frame, target = (climg.Frame.empty((32, 32), "nv12") for _ in range(2))
     matrix = np.array([[1, 0.1, 2], [0, 1, 3]])
-    rows = {
+    # The source, an output, the arguments in Python and in C, and the keywords.
+    rows: dict[str, tuple[Any, ...]] = {
         "blur": (image, other, [], [], {"sigma": 2}),
         "threshold": (image, other, [9, 255], [9, 255], {}),
         "warp_affine": (image, other, [matrix], [matrix.ravel().tolist(), 0], {"border": "replicate"}),

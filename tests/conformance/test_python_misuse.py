@@ -32,6 +32,7 @@ MISTAKES = [
     (TypeError, "either", lambda: climg.resize(GRAY, (2, 2), dst=GRAY.copy())),
     (ValueError, "6 numbers, not 4", lambda: climg.warp_affine(GRAY, np.eye(2))),
     (ValueError, "read-only", lambda: climg.copy(GRAY, dst=np.broadcast_to(GRAY, GRAY.shape))),
+    (TypeError, "not list", lambda: climg.copy(GRAY.astype(np.int64), dst=GRAY.tolist())),
     (TypeError, "_frame twin", lambda: climg.blur(climg.Frame(GRAY))),
     (climg.InvalidError, "Plane 1", lambda: climg.Frame([GRAY, GRAY], "nv12")),
     (TypeError, "x, y, width, height", lambda: climg.redact(GRAY, [(1, 2)])),
@@ -50,19 +51,26 @@ def test_a_mistake_is_named(kind, message, mistake):
         mistake()
 
 
+def is_exception(value):
+    return inspect.isclass(value) and issubclass(value, Exception)
+
+
 def test_random_arguments_only_raise(rng):
-    """The pictures are ones that nothing accepts, so that every call runs its checks but builds no kernel."""
+    """The pictures are of a type that few calls accept, so that each runs its checks but hardly any builds a kernel."""
     values = [None, -1, 0, 3, 2**31 - 1, 2**70, np.nan, "", "wrap", (), (1, 2), [(0, 0, 1, 1)], object(), np.eye(3)]
-    values += [np.empty((0, 2)), np.ones((4, 2)), climg.LensView(), climg.Image.__new__(climg.Image)]
-    calls = [getattr(climg, name) for name in climg._api.__all__]
-    calls += [method for kind in calls if inspect.isclass(kind) for method in vars(kind).values()]
-    for call in (each for each in calls if inspect.isfunction(each) or isinstance(each, staticmethod)):
+    values += [np.empty((0, 2)), np.ones((4, 2)), climg.LensView()]
+    objects = [climg.Calibration.new_ideal("fisheye", 180), climg.Mapping.new_matrix(4, 4, np.eye(3))]
+    objects += [climg.WarpMap(np.zeros((2, 2, 2))), climg.Stabilizer(), climg.Denoiser(), climg.Timer()]
+    values += objects
+    owners = [climg, climg.Image.empty((2, 2), np.float64), climg.Frame.empty((2, 2), "nv12"), *objects]
+    members = [getattr(owner, name) for owner in owners for name in dir(owner) if not name.startswith("_")]
+    for call in (each for each in members if callable(each) and not is_exception(each)):
         parameters = inspect.signature(call).parameters.values()
         for _ in range(30):
             chosen = [each.name for each in parameters if each.default is each.empty or rng.random() < 0.1]
             try:
                 call(**{name: values[rng.integers(len(values))] for name in chosen})
-            except (climg.Error, TypeError, ValueError, AttributeError):
+            except (climg.Error, TypeError, ValueError, BufferError):
                 continue
     assert (climg.Image(GRAY).numpy() == GRAY).all()
 

@@ -168,3 +168,52 @@ def test_a_timer(gray):
         assert timer.seconds == 0
         climg.blur(gray, sigma=2)
     assert timer.seconds > 0
+
+
+def test_a_batch_of_tiles(rng):
+    picture = noise(rng, 32, 16, "8UC3")
+    tiles = climg.list_tiles((32, 16), (16, 16), overlap=0)
+    batch, mappings = climg.make_tensor_batch(picture, tiles, (16, 16), 3, dtype=np.uint8, layout="nhwc")
+    assert (batch.numpy() == [picture[:, :16], picture[:, 16:], np.zeros((16, 16, 3))]).all()
+    assert mappings["offset"].tolist() == [[0, 0], [16, 0]]
+
+
+def test_points_are_tracked_and_fitted(rng):
+    scene = cv2.GaussianBlur(noise(rng, 120, 100, "8UC1"), (0, 0), 2)
+    before, after = (climg.build_pyramid(picture, 2) for picture in (scene[2:, 3:], scene[:-2, :-3]))
+    points = rng.uniform(25, 70, (12, 1, 2)).astype(np.float32)
+    tracks = climg.track_points(before, after, points)
+    matrix, inliers = climg.fit_transform(points, tracks[..., :2])
+    assert inliers.all() and np.allclose(matrix[:2, 2], (3, 2), atol=0.2)
+    with pytest.raises(ValueError, match="to has 11 items"):
+        climg.fit_transform(points, points[1:])
+
+
+def test_state_is_kept_between_frames(gray):
+    stabilizer, denoiser = climg.Stabilizer(), climg.Denoiser()
+    stabilizer.push(gray, crop=0)
+    assert np.allclose(stabilizer.pull(crop=0), np.eye(3)[:2])
+    assert climg.denoise(denoiser, gray, strength=4).shape == gray.shape
+    assert denoiser.noise()[0] == pytest.approx(4)
+
+
+def test_a_result_takes_other_colours():
+    white = np.full((4, 4, 3), round(0.5807 * 65535), np.uint16)  # 203 cd/m²
+    hdr, sdr = climg.Frame(white, transfer="pq", primaries="bt2020"), {"transfer": "sdr", "primaries": "bt709"}
+    result = climg.convert_color(hdr, dtype=np.uint8, colors=sdr, tone=climg.ToneMapping("clip"))
+    assert result.transfer == "sdr" and result.numpy().min() >= 254
+
+
+def test_layers(rng):
+    tile, want = noise(rng, 8, 6, "8UC3"), np.full((12, 16, 3), 9, np.uint8)
+    layers, canvas = [climg.Layer(tile, box=(4, 2, 8, 6))], want.copy()
+    want[2:8, 4:12] = tile
+    assert (climg.compose(layers, (16, 12), color=0xFF090909, layout="rgb").numpy() == want).all()
+    assert (climg.compose(layers, dst=canvas, background="kept") == want).all()
+    climg.draw_boxes(canvas, [climg.LabeledBox((0, 0, 16, 12), 0xFFFF0000)], 1)
+    assert (canvas[0] == (255, 0, 0)).all() and (canvas[1:-1, 1:-1] == want[1:-1, 1:-1]).all()
+
+
+def test_gray_becomes_colour(gray):
+    assert (climg.colorize(gray, palette="gray", low=0, high=255) == gray[..., None]).all()
+    assert (climg.debayer(np.tile(np.uint8([[200, 100], [100, 50]]), (4, 4))) == (200, 100, 50)).all()

@@ -15,8 +15,9 @@ BUILD = Path(os.environ.get("CLIMG_BUILD", ROOT / "build"))
 sys.path.insert(0, str(BUILD / "lib/python"))
 
 import climg as package  # noqa: E402
-from climg import Error as Error  # noqa: E402
-from climg import _c, _ctypes, _errors  # noqa: E402
+from climg import Error, _c, _ctypes, _errors  # noqa: E402
+
+__all__ = ["BUILD", "ROOT", "Error", "climg", "device", "package"]
 
 
 def member(enum, value):

@@ -176,7 +176,7 @@ def deliver(result: Any, given: Any, source: object) -> Any:
         return given
     if given is not None:
         plane = result if is_image else _frame.plane_of(result, result.planes[0])._c
-        _image.read(plane, _image.foreign_array(given, "The output"), "The output")
+        _image.read(plane, given, "The output")
         return given
     if is_image:
         made = Image._wrap(result)

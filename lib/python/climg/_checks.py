@@ -1,5 +1,6 @@
 """From Python's values to C's. ctypes would wrap a large integer and read past a short array, so each is checked."""
 
+import contextlib
 import ctypes as ct
 import functools
 import math
@@ -25,6 +26,7 @@ class Object:
     """One of the library's opaque types, which is released with its last reference."""
 
     _c: Handle
+    _lock: threading.RLock  # held during a call, if C lets only one thread at a time use the type
 
     def __init__(self) -> None:
         raise TypeError(f"A {type(self).__name__} is made by one of its static methods, or by an operation")
@@ -35,13 +37,15 @@ class Object:
         vars(self).setdefault("_lock", threading.RLock())
         self._c = handle
 
-    _lock: threading.RLock
-
 
 def adopt(kind: type[AnyObject], handle: Handle) -> AnyObject:
     made = kind.__new__(kind)
     made._adopt(handle)
     return made
+
+
+def lock_of(state: Object | None) -> contextlib.AbstractContextManager[Any]:
+    return state._lock if state else contextlib.nullcontext()
 
 
 def wrong_type(value: object, name: str, wanted: str) -> TypeError:

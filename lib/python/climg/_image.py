@@ -107,7 +107,10 @@ def write(image: lib.Image, array: NDArray[Any] | CudaArray, name: str) -> None:
     checked(lib.climg_image_write, image, array.ctypes.data, stride)
 
 
-def read(image: lib.Image, array: NDArray[Any] | CudaArray, name: str) -> None:
+def read(image: lib.Image, target: Any, name: str) -> None:
+    if not hasattr(target, "__dlpack__"):  # NumPy would make a copy of it, which the caller never sees
+        raise checks.wrong_type(target, name, "an array or a climg.Image")
+    array = foreign_array(target, name)
     stride = _fitted(image, array, name).stride or 0
     if isinstance(array, CudaArray):
         array.copy(lib.climg_image_read_cuda, image, stride)

@@ -135,7 +135,7 @@ class Wrapper:
         self.before.append(f"_{argument.name} = {code}")
         self.described.append(argument)
         if self.is_stateful(argument.type) and not argument.const:
-            self.locks.append(f"{name}._lock")
+            self.locks.append(f"checks.lock_of({name})")
 
     @property
     def is_in_place(self) -> bool:
@@ -306,6 +306,8 @@ class Wrapper:
 
     def paragraphs(self) -> list[str]:
         doc, functions = self.function.doc, self.headers.functions
+        for argument in filter(self.is_written, self.function.arguments):  # Python always returns these
+            doc = re.sub(rf" *`{argument.name}` (is|may be) NULL[^.]*\.", "", doc)
         on_images = functions.get(self.function.name.removesuffix("_frame"))
         if on_images and on_images is not self.function:
             return [f"As {on_images.name}(), for frames. {doc}", *self.notes]
