@@ -72,6 +72,9 @@ INLINE vfloat weight_at(const LayerAxis axis, vfloat distance)
            (1 - axis.cubic_share) * axis.inverse_tent * tent;
 }
 
+/* filter_down() fills the group's columns with `count` pixels from `left`, and returns the sum of each row's
+ * weights. */
+#if GPU
 /* Adds `rows` rows from `top` to the columns of `count` samples from `start`, or starts them afresh. */
 INLINE void add_rows(SHARED group_memory *shared, const image in, int start, int count, int top, int rows,
                      bool is_first)
@@ -94,7 +97,7 @@ INLINE void add_rows(SHARED group_memory *shared, const image in, int start, int
     }
 }
 
-/* Fills the group's columns with `count` pixels from `left`, and returns the sum of each row's weights. */
+/* Each row of the plane is read once, and weighted for all of the band's. */
 INLINE vfloat filter_down(SHARED group_memory *shared, const image in, const LayerAxis down, const band at,
                           int left, int count)
 {
@@ -115,6 +118,60 @@ INLINE vfloat filter_down(SHARED group_memory *shared, const image in, const Lay
     SYNC_GROUP();
     return total;
 }
+#else
+/* Runs that share the addresses and weights of a row's taps. */
+#define RUNS 4
+
+/* Adds `tap_count` taps to one row of `count` samples from `start`, or starts it afresh. Until they are
+ * transposed, the columns hold square blocks by row. */
+INLINE void add_taps(SHARED group_memory *shared, const image in, int start, int count, int row,
+                     const vint *offsets, int tap_count, bool is_first)
+{
+    for (int done = 0; done < count; done += RUNS * LANES) {
+        vfloat sums[RUNS], *kept = shared->columns + done + row;
+        image source = in;
+        UNROLLED_FOR (i, RUNS)
+            sums[i] = is_first ? (vfloat)0 : kept[i * LANES];
+#pragma unroll 1
+        for (int tap = 0; tap < tap_count; tap++) {
+            source.bytes = pixel_address(as_samples(in), start + done, 0) + LANE(int, offsets[tap], row);
+            UNROLLED_FOR (i, RUNS)
+                sums[i] += LANE(float, shared->row_weights[tap], row) *
+                           weigh_samples_by_alpha(in, load_samples(source, i * LANES, 0));
+        }
+        /* The rows are too short for a CPU's own prefetcher. */
+        UNROLLED_FOR (i, 2)
+            fetch_early(source.bytes + (LANES + i) * in.stride);
+        UNROLLED_FOR (i, RUNS)
+            kept[i * LANES] = sums[i];
+    }
+}
+
+INLINE vfloat filter_down(SHARED group_memory *shared, const image in, const LayerAxis down, const band at,
+                          int left, int count)
+{
+    const taps rows = find_taps(down, at.top, at.bottom);
+    vfloat total = 0;
+    for (int done = 0; done < down.taps; done += MOST_ROWS) {
+        const int piece = min(down.taps - done, MOST_ROWS);
+        vint offsets[MOST_ROWS];
+#pragma unroll 1
+        for (int tap = 0; tap < piece; tap++) {
+            offsets[tap] = limit_int(rows.first + done + tap, 0, in.height - 1) * in.stride;
+            total += shared->row_weights[tap] = weight_at(down, rows.distance + (float)(done + tap));
+        }
+#pragma unroll 1
+        for (int row = 0; row < LANES; row++)
+            add_taps(shared, in, left * in.channels, count * in.channels, row, offsets, piece, done == 0);
+    }
+    for (int done = 0; done < count * in.channels; done += LANES)
+        transpose_block((vuint *)shared->columns + done);
+    return total;
+}
+#endif
+
+/* A CPU takes single lanes fastest from memory, and so lists several taps before it uses them. */
+#define LISTED_TAPS (GPU ? 1 : 16)
 
 #define FOR_EACH_COMPONENT_IN(i, plane) \
     UNROLLED_FOR (i, 4)                 \
@@ -130,16 +187,26 @@ INLINE void filter_across(const SHARED group_memory *shared, const image in, con
     FOR_EACH_LANE (lane)
         sums[i][lane] = 0;
 #pragma unroll 1
-    for (int tap = 0; tap < across.taps; tap++) {
-        const vint column = limit_int(columns.first + tap, 0, in.width - 1) - left;
-        const vint nearest = limit_int(column, 0, count - 1), samples = nearest * in.channels;
-        const vfloat weight = weight_at(across, columns.distance + (float)tap);
-        const vfloat taken = column == nearest ? weight : (vfloat)0;
-        total += weight;
-        FOR_EACH_LANE (lane)
-            FOR_EACH_COMPONENT_IN(i, plane)
-        sums[i][lane] += LANE(float, taken, lane) *
-                         shared->columns[GAPPED(LANE(uint, samples, lane) + CHANNEL_OF(LAYER_LAYOUT, i))];
+    for (int done = 0; done < across.taps; done += LISTED_TAPS) {
+        const int listed = GPU ? 1 : min(across.taps - done, LISTED_TAPS);
+        vfloat weights[LISTED_TAPS];
+        vint samples[LISTED_TAPS];
+#pragma unroll 1
+        for (int tap = 0; tap < listed; tap++) {
+            const vint column = limit_int(columns.first + done + tap, 0, in.width - 1) - left;
+            const vint nearest = limit_int(column, 0, count - 1);
+            const vfloat weight = weight_at(across, columns.distance + (float)(done + tap));
+            total += weight;
+            weights[tap] = column == nearest ? weight : (vfloat)0;
+            samples[tap] = nearest * in.channels;
+        }
+#pragma unroll 1
+        for (int tap = 0; tap < listed; tap++)
+            FOR_EACH_LANE (lane)
+                FOR_EACH_COMPONENT_IN(i, plane)
+        sums[i][lane] +=
+            LANE(float, weights[tap], lane) *
+            shared->columns[GAPPED(LANE(uint, samples[tap], lane) + CHANNEL_OF(LAYER_LAYOUT, i))];
     }
     const vfloat gains = reciprocal_of(total);
     FOR_EACH_COMPONENT_IN(i, plane)

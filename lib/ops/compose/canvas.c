@@ -28,6 +28,9 @@ Color climg_color_in(const ClimgFrame *frame, guint32 argb)
 /* Chroma is blended by the alpha of its top left pixel. */
 static ClimgFrameArg chroma_planes(const ClimgFrame *frame, ClimgGrid grid)
 {
+    /* The kernels are told of sites in their arguments, so one build serves them all. */
+    grid.origin[0] = 0;
+    grid.origin[1] = 0.5;
     ClimgFrameArg planes = climg_planes_arg(frame, ~1U, grid);
     if (climg_layout_info(frame)->has_alpha) {
         ClimgImage *alpha = &planes.views[planes.count - 1];
