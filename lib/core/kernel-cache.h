@@ -5,7 +5,8 @@
 /* Reference counted. */
 struct ClimgKernel {
     cl_kernel handle;
-    size_t group[3]; /* the shape's, or smaller where the device cannot run that */
+    size_t group[3];   /* the shape's, or smaller where the device cannot run that */
+    guint64 last_step; /* the number of the step whose values it holds; for the submitter */
 
     int part_count;
     ClimgVariant parts[CLIMG_MOST_PARTS];

@@ -63,6 +63,7 @@ struct ClimgDevice {
     bool is_submitting, is_polling;
     int queue_claims; /* threads that wait to replace a queue, for which submission pauses */
     int submission_waiters;
+    guint64 launched_steps; /* for the submitter */
     ClimgPoint recorded, awaited, finished;
     GQueue events[CLIMG_QUEUES]; /* not yet seen to be complete, oldest first */
     GQueue sleepers;

@@ -149,21 +149,24 @@ cl_int climg_step_set_arguments(ClimgDevice *device, const ClimgStep *step, cl_k
                 table = *memory.tables++;
             else if (arg->kind == CLIMG_ARG_TABLE)
                 status = climg_find_table(device, arg->bytes, arg->size, &table);
-            if (status == CL_SUCCESS)
-                status = table ? clSetKernelArg(kernel, index++, sizeof(cl_mem), &table)
-                               : clSetKernelArg(kernel, index++, arg->size, arg->bytes);
+            if (status == CL_SUCCESS && table)
+                status = clSetKernelArg(kernel, index, sizeof(cl_mem), &table);
+            else if (status == CL_SUCCESS && !memory.has_values)
+                status = clSetKernelArg(kernel, index, arg->size, arg->bytes);
+            index++;
         }
     }
-    return status == CL_SUCCESS && step->part_count > 1 ? clSetKernelArg(kernel, index, sizeof grids, grids)
-                                                        : status;
+    return status == CL_SUCCESS && step->part_count > 1 && !memory.has_values
+               ? clSetKernelArg(kernel, index, sizeof grids, grids)
+               : status;
 }
 
 /* A launch of several parts counts columns, parts and rows; any other, columns and rows. */
 cl_int climg_enqueue_step(const ClimgCommand *command, cl_command_queue queue, const ClimgWaitList *after,
                           cl_event *done)
 {
-    const ClimgStep *step = command->data;
-    const ClimgKernel *kernel = step->kernel;
+    ClimgStep *step = command->data;
+    ClimgKernel *kernel = step->kernel;
     cl_mem images[CLIMG_MOST_STEP_IMAGES];
     for (int i = 0; i < command->operand_count; i++)
         images[i] = command->operands[i].buffer->memory;
@@ -174,8 +177,12 @@ cl_int climg_enqueue_step(const ClimgCommand *command, cl_command_queue queue, c
     items[1] *= kernel->group[1];
 
     cl_event event = NULL;
+    if (!step->number)
+        step->number = ++command->device->launched_steps;
     cl_int status =
-        climg_step_set_arguments(command->device, step, kernel->handle, (ClimgStepMemory){images});
+        climg_step_set_arguments(command->device, step, kernel->handle,
+                                 (ClimgStepMemory){images, .has_values = kernel->last_step == step->number});
+    kernel->last_step = status == CL_SUCCESS ? step->number : 0;
     if (status == CL_SUCCESS)
         status =
             clEnqueueNDRangeKernel(queue, kernel->handle, step->part_count > 1 ? 3 : 2, NULL, items,

@@ -45,6 +45,7 @@ typedef struct {
     int part_count;
     ClimgPart *parts[CLIMG_MOST_PARTS];
     ClimgKernel *kernel;
+    guint64 number; /* given at its first launch */
 } ClimgStep;
 
 /* A step and its images, in the order of the parts' arguments. It holds references to their buffers. */
@@ -65,6 +66,7 @@ bool climg_bound_step_run(const ClimgBoundStep *bound, GError **error);
 /* Where arguments lie on the device. With no `tables`, those are the device's own. */
 typedef struct {
     const cl_mem *images, *tables;
+    bool has_values; /* the kernel holds the other arguments already */
 } ClimgStepMemory;
 
 cl_int climg_step_set_arguments(ClimgDevice *device, const ClimgStep *step, cl_kernel kernel,

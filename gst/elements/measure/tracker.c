@@ -14,23 +14,25 @@ static struct {
     GMutex lock; /* taken before a tracker's */
     GCond woken;
     GSList *trackers;
-    int is_idle; /* atomic; no frame is unfinished, so the next must wake it */
+    int is_idle; /* atomic; it last found no new frame, so the next must wake it */
 } watcher;
 
 /* Only the oldest unfinished frame is asked about. In a busy stream it has its event by then, where asking
- * about the newest would force one. Returns when it arrived, or 0 if there is none. */
+ * about the newest would force one. Returns when the last that was asked about arrived, or 0. */
 static GstClockTime note_finished_frames(GstClimgTracker *tracker)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+    GstClockTime arrival = 0;
     for (GList *link = tracker->frames.head; link; link = link->next) {
         GstClimgTrackedFrame *frame = link->data;
         if (frame->finish)
             continue;
+        arrival = frame->arrival;
         if (!climg_fence_is_reached(frame->fence))
-            return frame->arrival;
+            break;
         frame->finish = gst_util_get_timestamp();
     }
-    return 0;
+    return arrival;
 }
 
 static void sample_devices(void)
