@@ -123,6 +123,7 @@ CONVERSIONS = [
     (Format("NV21", range="full", site="center"), Format("XBGR"), "linear"),
     (Format("YV12", site="top-left"), Format("BGRA"), "linear"),
     (Format("NV12", "10U_HIGH", "bt2020"), Format("RGBA", "16U"), "linear"),
+    (Format("Y42B", matrix="bt2020", site="center"), Format("BGR"), "linear"),
     (Format("YUY2"), Format("ARGB"), "linear"),
     (Format("UYVY", site="center"), Format("I420"), "linear"),
     (Format("BGR"), Format("NV12", matrix="bt709"), "linear"),

@@ -5,7 +5,7 @@
 #include "frame/packing.h"
 #include <climg/color.h>
 
-extern const ClimgSource climg_convert_color_cl, climg_convert_light_cl;
+extern const ClimgSource climg_convert_color_cl, climg_convert_light_cl, climg_yuv_to_rgb_cpu_cl;
 
 static bool makes_space(ClimgSpace space)
 {
@@ -64,18 +64,28 @@ static ColorMatrix source_to_target(const ClimgFrame *src, const ClimgFrame *dst
     return climg_color_matrix(map, keeps_alpha * to / from, !keeps_alpha * to);
 }
 
+static bool suits_cpu_integers(const ClimgFrame *src, const ClimgFrame *dst)
+{
+    const ClimgLayoutInfo *from = climg_layout_info(src), *to = climg_layout_info(dst);
+    return !climg_wants_gpu_shape(dst->planes) && src->planes->depth == CLIMG_DEPTH_8U &&
+           dst->planes->depth == CLIMG_DEPTH_8U && from->chroma_shift[0] && !from->packing &&
+           !from->has_alpha && to->model == CLIMG_MODEL_RGB && to->channels[0] >= 3;
+}
+
 static bool convert_directly(const ClimgFrame *src, const ClimgFrame *dst,
                              const ClimgConvertColorParams *params, GError **error)
 {
     const ClimgSpace space = params->space;
+    const FrameColors colors = {.encode = source_to_target(src, dst, space)};
+    const bool nearest = params->interpolation == CLIMG_INTERPOLATION_NEAREST;
+    if (suits_cpu_integers(src, dst))
+        return climg_launch_on_frames(
+            &(ClimgFrameKernel){&climg_yuv_to_rgb_cpu_cl, "yuv_to_rgb", colors, nearest}, src, dst, error);
     const HsvScales hsv = {(float)climg_frame_full_scale(src),
                            (float)hue_scale(makes_space(space) ? dst : src)};
     return climg_launch_on_frames(
         &(ClimgFrameKernel){
-            &climg_convert_color_cl,
-            "convert_color",
-            {.encode = source_to_target(src, dst, space)},
-            params->interpolation == CLIMG_INTERPOLATION_NEAREST,
+            &climg_convert_color_cl, "convert_color", colors, nearest,
             .defines = CLIMG_DEFINES(
                 {"SPACE", space <= CLIMG_SPACE_HSV_TO_RGB ? space : CLIMG_SPACE_NONE},
                 {"DITHER", params->dither && space == CLIMG_SPACE_NONE && climg_loses_bits(src, dst)}),

@@ -14,4 +14,5 @@ kernel_files += files(
   kernels / 'color/debayer.cl',
   kernels / 'color/percentiles.cl',
   kernels / 'color/white-balance.cl',
+  kernels / 'color/yuv-to-rgb-cpu.cl',
 )
