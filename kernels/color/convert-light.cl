@@ -11,12 +11,15 @@ PART convert_through_light(const int2 tile_index, FRAME_ARG(src), FRAME_ARG(dst)
         pixels rows[2];
         READ_FOR_TARGET(x, y, rows);
         UNROLLED_FOR (row, 2) {
-            pixels color = decode_colors(colors, rows[row]);
-            const vfloat alpha = color.channel[3];
+            rows[row] = decode_colors(colors, rows[row]);
             if (PREMULTIPLIED)
-                color = scale_color(color, reciprocal_of(at_least(alpha, NEARLY_BLACK)));
-            color = convert_light(&map, color);
-            color = encode_colors(colors, PREMULTIPLIED ? scale_color(color, alpha) : color);
+                rows[row] =
+                    scale_color(rows[row], reciprocal_of(at_least(rows[row].channel[3], NEARLY_BLACK)));
+        }
+        convert_light_of_runs(&map, rows, 2);
+        UNROLLED_FOR (row, 2) {
+            const pixels color = encode_colors(
+                colors, PREMULTIPLIED ? scale_color(rows[row], rows[row].channel[3]) : rows[row]);
             write_frame(FRAME(dst), x, y + row, DITHER ? dither(color, x, y + row) : color);
         }
     }

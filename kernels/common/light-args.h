@@ -25,7 +25,7 @@ enum {
 #define LIGHT_CURVE_SHIFT 10 /* ClimgToneCurve */
 
 /* Colours whose least channel is under this share of their greatest make room for those beyond the gamut. */
-#define WIDEST_GAMUT_KNEE 0.05f
+#define WIDEST_GAMUT_KNEE 0.04f
 
 /* What the picture needs room for. */
 typedef struct {

@@ -24,6 +24,7 @@ typedef struct {
     LightChange change;
     LightExtent extent;
     float target_stops;
+    float knee;                                    /* light up to here stays as it is */
     float source_pq, target_pq, knee_pq, roll_off; /* of BT.2390's curve */
     float hable_scale;
 } light_map;
@@ -64,6 +65,10 @@ INLINE light_map make_light_map(const LightChange change, LightExtent extent)
     map.knee_pq = map.target_pq - excess / 2;
     map.roll_off = 4 / 27.0f * first_lane(reciprocal_of(excess * excess));
     map.hable_scale = change.target_peak * first_lane(reciprocal_of(hable_curve(peak / change.target_peak)));
+    const int curve = LIGHT_CHOICE(LIGHT_CURVE_SHIFT);
+    map.knee = curve == CLIMG_TONE_BT2390 ? first_lane(exp2_of(stops_of_pq(map.knee_pq), true))
+               : curve == CLIMG_TONE_CLIP ? change.target_peak
+                                          : 0;
     return map;
 }
 
@@ -87,19 +92,23 @@ INLINE pixels narrow_gamut(const light_map *map, pixels source, pixels color)
     if (!any_negative(as_vint(least_channel(color) - knee * top)))
         return color;
 
-    pixels unit = scale_color(color, reciprocal_of(top));
+    const vfloat per_top = reciprocal_of(top);
+    pixels unit = scale_color(color, per_top);
     const vfloat low = least_channel(unit), source_top = greatest_channel(source);
     const vfloat room = at_least(least_channel(source), 0), depth = at_least(knee - low, 0) * source_top;
     const vfloat wanted = low < knee ? knee * room * reciprocal_of(room + depth + 0x1p-100f) : low;
 
-    pixels paler = mix_channels(map->change.to_cones, unit);
+    const pixels cones = mix_channels(map->change.to_cones, unit);
+    pixels paler = cones;
     FOR_EACH_COLOR(c)
-    paler.channel[c] = root_of(at_least(paler.channel[c], NEARLY_BLACK));
+    paler.channel[c] = root_of(at_least(cones.channel[c], NEARLY_BLACK));
+    /* Dimming a bright red turns it towards blue in ICtCp, which a smaller share of S makes up for. */
+    paler.channel[2] += 0.15f * at_least(1 - per_top, 0) * (cones.channel[2] - paler.channel[2]);
     paler = mix_channels(map->change.from_cones, paler);
     paler = scale_color(paler, reciprocal_of(greatest_channel(paler)));
 
     /* Near blue the chord runs along the gamut's edge, where a least slope keeps the colour from jumping. */
-    const vfloat least_slope = 0.06f + 4 * wanted;
+    const vfloat least_slope = 0.06f + 2 * wanted;
     vfloat along = 0;
     FOR_EACH_COLOR(c)
     {
@@ -135,6 +144,21 @@ INLINE vfloat tone_gain(const light_map *map, vfloat top)
     return exp2_of(at_most(signal > map->knee_pq ? rolled : stops, map->target_stops) - stops, FINE_LIGHT);
 }
 
+INLINE void fit_below_peak(const light_map *map, pixels *runs, const int count)
+{
+    vfloat tops[2];
+    vint over_knee = 0; /* in the sign */
+    UNROLLED_UP_TO (i, count, 2) {
+        FOR_EACH_COLOR(c)
+        runs[i].channel[c] = at_least(runs[i].channel[c], 0);
+        tops[i] = greatest_channel(runs[i]);
+        over_knee |= as_vint(map->knee - tops[i]);
+    }
+    if (any_negative(over_knee))
+        UNROLLED_UP_TO (i, count, 2)
+            runs[i] = scale_color(runs[i], tone_gain(map, at_least(tops[i], NEARLY_BLACK)));
+}
+
 INLINE pixels source_light(const light_map *map, pixels signal)
 {
     return light_of_signal(LIGHT_CHOICE(LIGHT_FROM_SHIFT), map->change.source_luminance, signal, FINE_LIGHT);
@@ -145,19 +169,29 @@ INLINE pixels in_target_primaries(const light_map *map, pixels light)
     return LIGHT_HAS(LIGHT_MIXES_PRIMARIES) ? mix_channels(map->change.to_target, light) : light;
 }
 
+/* One or two runs, stage by stage: a CPU overlaps the stages' long chains only if they stand side by side. */
+INLINE void convert_light_of_runs(const light_map *map, pixels *runs, const int count)
+{
+    if (!LIGHT_HAS(LIGHT_CONVERTS))
+        return;
+    pixels source[2];
+    UNROLLED_UP_TO (i, count, 2) {
+        source[i] = source_light(map, runs[i]);
+        runs[i] = in_target_primaries(map, source[i]);
+    }
+    if (LIGHT_HAS(LIGHT_NARROWS_GAMUT))
+        UNROLLED_UP_TO (i, count, 2)
+            runs[i] = narrow_gamut(map, source[i], runs[i]);
+    if (LIGHT_HAS(LIGHT_IS_BOUNDED))
+        fit_below_peak(map, runs, count);
+    UNROLLED_UP_TO (i, count, 2)
+        runs[i] =
+            signal_of_light(LIGHT_CHOICE(LIGHT_TO_SHIFT), map->change.target_luminance, runs[i], FINE_LIGHT);
+}
+
 /* Alpha passes through. */
 INLINE pixels convert_light(const light_map *map, pixels signal)
 {
-    if (!LIGHT_HAS(LIGHT_CONVERTS))
-        return signal;
-    const pixels source = source_light(map, signal);
-    pixels light = in_target_primaries(map, source);
-    if (LIGHT_HAS(LIGHT_NARROWS_GAMUT))
-        light = narrow_gamut(map, source, light);
-    if (LIGHT_HAS(LIGHT_IS_BOUNDED)) {
-        FOR_EACH_COLOR(c)
-        light.channel[c] = at_least(light.channel[c], 0);
-        light = scale_color(light, tone_gain(map, at_least(greatest_channel(light), NEARLY_BLACK)));
-    }
-    return signal_of_light(LIGHT_CHOICE(LIGHT_TO_SHIFT), map->change.target_luminance, light, FINE_LIGHT);
+    convert_light_of_runs(map, &signal, 1);
+    return signal;
 }

@@ -2,17 +2,28 @@
  * `fine` asks for a float's precision, and otherwise four digits will do. */
 #include "common/lanes.h"
 
-/* The coefficients are constants that start with that of x^0. Zeros at their end cost nothing. */
-INLINE vfloat polynomial(vfloat x, const float8 coefficients)
+/* Horner's rule on every `step`th coefficient, from `first`. */
+INLINE vfloat horner(vfloat x, const float8 coefficients, const int first, const int step)
 {
     vfloat sum = 0;
     bool has_begun = false;
     UNROLLED_FOR (i, 8) {
         const float coefficient = LANE(const float, coefficients, 7 - i);
-        sum = has_begun ? sum * x + coefficient : (vfloat)coefficient;
-        has_begun = has_begun || coefficient != 0;
+        if ((7 - i) % step == first) {
+            sum = has_begun ? sum * x + coefficient : (vfloat)coefficient;
+            has_begun = has_begun || coefficient != 0;
+        }
     }
     return sum;
+}
+
+/* The coefficients are constants that start with that of x^0. Zeros at their end cost nothing. A CPU waits
+ * for each product, so it takes the even and the odd terms side by side. */
+INLINE vfloat polynomial(vfloat x, const float8 coefficients)
+{
+    if (GPU)
+        return horner(x, coefficients, 0, 1);
+    return horner(x * x, coefficients, 1, 2) * x + horner(x * x, coefficients, 0, 2);
 }
 
 /* NaN becomes `low`. */

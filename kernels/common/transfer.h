@@ -38,16 +38,27 @@ INLINE pixels scale_color(pixels color, vfloat gain)
     return color;
 }
 
+/* A rational fit of the square root of PQ's light, which is right to five digits. */
+INLINE vfloat quick_light_of_pq(vfloat signal)
+{
+    const vfloat above = polynomial(
+        signal, (float8)(0.484954029f, 86.9280624f, 262.349731f, 92.6935883f, 100.514648f, 0, 0, 0));
+    const vfloat below =
+        polynomial(signal, (float8)(1, 312.291809f, -243.098328f, -37.1045952f, 44.272747f, 0, 0, 0));
+    const vfloat root = signal * above * reciprocal_of(below);
+    return root * root;
+}
+
 /* PQ raises a number near 1 to a high power, which magnifies its rounding. So both directions work on its
  * distance below 1, by the series of exp(x) - 1 and of log(1 + x). */
 INLINE vfloat light_of_pq(vfloat signal, const bool fine)
 {
-    const vfloat x = log2_of(at_least(signal, 0x1p-20f), fine) * (-M_LN2_F / PQ_M2);
-    const vfloat below =
-        x * (fine ? polynomial(x, (float8)(1, -1 / 2.0f, 1 / 6.0f, -1 / 24.0f, 1 / 120.0f, 0, 0, 0))
-                  : polynomial(x, (float8)(1, -1 / 2.0f, 1 / 6.1f, 0, 0, 0, 0, 0)));
+    if (!fine)
+        return quick_light_of_pq(signal);
+    const vfloat x = log2_of(at_least(signal, 0x1p-20f), true) * (-M_LN2_F / PQ_M2);
+    const vfloat below = x * polynomial(x, (float8)(1, -1 / 2.0f, 1 / 6.0f, -1 / 24.0f, 1 / 120.0f, 0, 0, 0));
     const vfloat base = (PQ_GAP - below) * reciprocal_of(PQ_GAP + PQ_C3 * below);
-    return PQ_PEAK / SDR_WHITE * power_of(base, 1 / PQ_M1, fine);
+    return PQ_PEAK / SDR_WHITE * power_of(base, 1 / PQ_M1, true);
 }
 
 INLINE vfloat pq_of_light(vfloat light, const bool fine)
@@ -58,9 +69,9 @@ INLINE vfloat pq_of_light(vfloat light, const bool fine)
         -2 * PQ_M2 * M_LOG2E_F * z * polynomial(z * z, (float8)(1, 1 / 3.0f, 1 / 5.0f, 0, 0, 0, 0, 0)), fine);
 }
 
-INLINE vfloat scene_of_hlg(vfloat signal, const bool fine)
+INLINE vfloat scene_of_hlg(vfloat signal)
 {
-    const vfloat upper = exp2_of((signal - HLG_C) * (M_LOG2E_F / HLG_A), fine) + HLG_B;
+    const vfloat upper = exp2_of((signal - HLG_C) * (M_LOG2E_F / HLG_A), true) + HLG_B;
     return signal > 0.5f ? upper * (1 / 12.0f) : signal * signal * (1 / 3.0f);
 }
 
@@ -70,15 +81,26 @@ INLINE vfloat hlg_of_scene(vfloat scene, const bool fine)
     return scene > 1 / 12.0f ? upper : root_of(3 * scene);
 }
 
-/* Linear light may lie outside 0..1. `luminance` has the weights of the frame's primaries. */
+/* A CPU takes roots beside its other arithmetic, and the fit of the rest is within 1/10 of an 8-bit level. */
+INLINE vfloat sdr_of_light(vfloat light, const bool fine)
+{
+    if (fine || GPU)
+        return power_of(light, 1 / SDR_GAMMA, fine);
+    const vfloat root = root_of(root_of(light));
+    return root * polynomial(root, (float8)(0.0585140849f, 1.75982199f, -2.2030222f, 2.75939387f,
+                                            -1.91472595f, 0.540018214f, 0, 0));
+}
+
+/* Linear light may lie outside 0..1. `luminance` has the weights of the frame's primaries. Channels get five
+ * digits in any case: at the edge of another gamut, their small differences count. */
 INLINE pixels light_of_signal(const int transfer, const float luminance[3], pixels color, const bool fine)
 {
     FOR_EACH_COLOR(c)
     {
         const vfloat value = color.channel[c], signal = limit(value, 0, 1);
         color.channel[c] = transfer == CLIMG_TRANSFER_PQ    ? light_of_pq(signal, fine)
-                           : transfer == CLIMG_TRANSFER_HLG ? scene_of_hlg(signal, fine)
-                           : transfer == CLIMG_TRANSFER_SDR ? power_of(signal, SDR_GAMMA, fine)
+                           : transfer == CLIMG_TRANSFER_HLG ? scene_of_hlg(signal)
+                           : transfer == CLIMG_TRANSFER_SDR ? power_of(signal, SDR_GAMMA, true)
                            : value == value                 ? limit(value, -0x1p20f, 0x1p20f)
                                                             : (vfloat)0;
     }
@@ -102,7 +124,7 @@ INLINE pixels signal_of_light(const int transfer, const float luminance[3], pixe
         const vfloat light = color.channel[c];
         color.channel[c] = transfer == CLIMG_TRANSFER_PQ    ? pq_of_light(light, fine)
                            : transfer == CLIMG_TRANSFER_HLG ? hlg_of_scene(light, fine)
-                           : transfer == CLIMG_TRANSFER_SDR ? power_of(light, 1 / SDR_GAMMA, fine)
+                           : transfer == CLIMG_TRANSFER_SDR ? sdr_of_light(light, fine)
                                                             : light;
     }
     return color;
