@@ -81,6 +81,11 @@ class Exhibit:
     draw: Callable[[str], MatLike] = as_picture
 
 
+# The scene's signal, taken as HLG and converted.
+READ_HDR10 = (
+    f"{read('scene')} clcvtcolor relabel=true ! video/x-raw,colorimetry=1:1:15:1 ! clcvtcolor"
+    " ! video/x-raw,format=P010_10LE,colorimetry=bt2100-pq !"
+)
 SECTIONS = {
     "Filters": [
         Exhibit("clblur sigma=3"),
@@ -103,6 +108,7 @@ SECTIONS = {
     ],
     "Pixels and colour": [
         Exhibit("clcvtcolor space=rgb-to-hsv", after="! video/x-raw,format=RGBA"),
+        Exhibit("cltonemap", "From HDR10 that reaches 1,000 cd/m²", before=READ_HDR10),
         Exhibit("clthreshold otsu=true", "On GRAY8", before=read("scene", "GRAY8")),
         Exhibit('clarithmetic operation=multiply value="0.6 0.9 1.4"'),
         Exhibit("cllut location=sepia.cube"),

@@ -87,6 +87,17 @@ def temporal_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
             yield Bar(f"{element} against {peer}", ours / other, multiple, None, f"{ours:,.1f} / {other:,.1f} fps")
 
 
+def tonemap_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
+    if on_device := rates.get("tonemap device"):
+        yield Bar("cltonemap at 4K, frames a second", on_device, 8000)
+    for row in results.operations:
+        if results.on_gpu and row.name.startswith("tonemap") and row.device and row.floor:
+            yield Bar("Tone mapping, time over the floor", row.device / row.floor, None, 3, at_most=True)
+    ours, other = rates.get("tonemap cltonemap"), rates.get("tonemap zscale")
+    if ours and other and not results.on_gpu:
+        yield Bar("cltonemap against zscale and tonemap", ours / other, 3, None, f"{ours:,.1f} / {other:,.1f} fps")
+
+
 def compose_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
     if on_device := rates.get("compose wall-16 device"):
         yield Bar("A 4K wall of sixteen 1080p inputs, frames a second", on_device, 2500)
@@ -135,6 +146,7 @@ def all_bars(results: Results) -> Iterator[Bar]:
                 yield Bar(name, rates[ours] / rates[other], bar, goal, f"{rates[ours]:,.0f} / {rates[other]:,.0f} fps")
     yield from compose_bars(results, rates)
     yield from temporal_bars(results, rates)
+    yield from tonemap_bars(results, rates)
     yield from worst("Time per pixel, 4K over 720p, worst case", growth_per_pixel(times), 1.3, None, at_most=True)
     core = [row for row in rows if row.family == "core"]
     others = {row.name: speed for row in core if not row.has_bar and (speed := row.speed_against(row.fastest_peer()))}

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks import cuda
 from benchmarks.cases import SIZES, Case, all_cases
-from benchmarks.families import compose, temporal
+from benchmarks.families import compose, light, temporal
 from benchmarks.launch import PipelineError, launch, reports
 from benchmarks.results import PipelineResult
 
@@ -103,8 +103,11 @@ def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
         yield Pipeline(name, partial(throughput, description, seconds=3))
     for name, element_line in [("100-boxes", "cloverlay regions=true"), ("100-boxes-clblur", "clblur")]:
         yield Pipeline(f"compose {name}", partial(compose.with_regions, element_line, on_gpu))
-    for name, run in temporal.pipelines():
+    for name, run in (*light.pipelines(), *temporal.pipelines()):
         yield Pipeline(name, run)
+    if on_gpu:
+        hdr10 = stream("cltonemap", "P010_10LE,colorimetry=bt2100-pq", "device", "4K")
+        yield Pipeline("tonemap device", partial(throughput, hdr10))
     for element_line in temporal.ELEMENTS if on_gpu else ():
         description = stream(element_line, "NV12", "device", warmup=30)
         yield Pipeline(f"temporal device {element_line.split()[0]}", partial(throughput, description))

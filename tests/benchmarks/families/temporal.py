@@ -1,7 +1,5 @@
 """Tracking beside OpenCV, and the elements that work across frames beside FFmpeg's filters."""
 
-import re
-import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -13,11 +11,11 @@ from support.binding import climg
 from support.footage import camera, film, landscape, with_noise
 from support.images import Image
 
-from benchmarks.launch import PipelineError, reports
+from benchmarks.clips import SIZE, Clip
 from benchmarks.operations import Array, Call, Entry, Operation
 from benchmarks.results import PipelineResult
 
-SIZE, POINTS, LEVELS = (1920, 1080), 2000, 4
+POINTS, LEVELS = 2000, 4
 
 
 def shaky_clip(size: tuple[int, int], count: int) -> list[Array]:
@@ -75,38 +73,16 @@ ELEMENTS = {
 }
 
 
-def write_clip(folder: Path) -> None:
+def clip_planes() -> list[Array]:
     """I420, whose chroma is a small copy of its luma."""
-    planes = [plane for luma in shaky_clip(SIZE, CLIP_FRAMES) for plane in (luma, luma[::2, ::2], ~luma[::2, ::2])]
-    (folder / "clip.yuv").write_bytes(b"".join(plane.tobytes() for plane in planes))
-
-
-def time_element(element: str, name: str, folder: Path) -> PipelineResult:
-    write_clip(folder)
-    source = f"multifilesrc location=clip.yuv ! rawvideoparse format=i420 width={SIZE[0]} height={SIZE[1]}"
-    description = f"{source} ! {element} ! queue ! clbench warmup=4 silent=true location={{report}} ! fakesink"
-    (report,) = reports(description, 1, folder, 3)
-    return PipelineResult(name, description, report["fps"], report["cpu_percent"])
-
-
-def time_ffmpeg(passes: list[str], frames: int, name: str, folder: Path) -> PipelineResult:
-    """`frames` come out of each pass."""
-    write_clip(folder)
-    seconds = 0.0
-    for filters in passes:
-        source = f"-stream_loop -1 -f rawvideo -pix_fmt yuv420p -s {SIZE[0]}x{SIZE[1]} -i clip.yuv"
-        command = f"ffmpeg -benchmark {source} -vf trim=end_frame={frames},{filters} -frames:v {frames} -f null -"
-        done = subprocess.run(command.split(), cwd=folder, capture_output=True, text=True, check=False)
-        if done.returncode or not (timing := re.search(r"rtime=([\d.]+)s", done.stderr)):
-            raise PipelineError(f"ffmpeg could not run {filters}")
-        seconds += float(timing[1])
-    return PipelineResult(name, "ffmpeg " + ", then ".join(passes), frames / seconds)
+    return [plane for luma in shaky_clip(SIZE, CLIP_FRAMES) for plane in (luma, luma[::2, ::2], ~luma[::2, ::2])]
 
 
 def pipelines() -> Iterator[tuple[str, Callable[[str, Path], PipelineResult]]]:
     """From ordinary memory and back, on one clip."""
+    clip = Clip(clip_planes)
     for element in ELEMENTS:
-        yield f"temporal {element.split()[0]}", partial(time_element, element)
-    yield "temporal bwdif", partial(time_ffmpeg, ["bwdif=send_field"], 400)
-    yield "temporal nlmeans", partial(time_ffmpeg, ["nlmeans=4"], 2)
-    yield "temporal vidstab", partial(time_ffmpeg, ["vidstabdetect", "vidstabtransform"], 24)
+        yield f"temporal {element.split()[0]}", partial(clip.time_element, element)
+    yield "temporal bwdif", partial(clip.time_ffmpeg, ["bwdif=send_field"], 400)
+    yield "temporal nlmeans", partial(clip.time_ffmpeg, ["nlmeans=4"], 2)
+    yield "temporal vidstab", partial(clip.time_ffmpeg, ["vidstabdetect", "vidstabtransform"], 24)

@@ -4,4 +4,5 @@ suites += {
   'clcolormap': files('test-clcolormap.c'),
   'clcvtcolor': files('test-clcvtcolor.c'),
   'cldebayer': files('test-cldebayer.c'),
+  'cltonemap': files('test-cltonemap.c'),
 }
