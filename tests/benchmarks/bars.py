@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 
 from benchmarks.cases import SIZES, all_cases
-from benchmarks.families import temporal
+from benchmarks.families import grading, temporal
 from benchmarks.results import Results
 
 
@@ -77,6 +77,19 @@ def family_bars(results: Results, family: str) -> Iterator[Bar]:
         )
 
 
+def grading_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
+    for row in results.operations:
+        label = row.name.split()[0]
+        if results.on_gpu and label in grading.FLOOR_BARS and row.device and row.floor:
+            yield Bar(f"{row.name}, time over the floor", row.device / row.floor, 2, at_most=True)
+        if not results.on_gpu and label in grading.OPENCV_BARS and (speed := row.speed_against("opencv")):
+            yield Bar(f"{row.name} against OpenCV", speed, 1)
+    for element, peer in grading.ELEMENT_PEERS.items():
+        ours, other = rates.get(f"grading {element}"), rates.get(f"grading {peer}")
+        if ours and other and not results.on_gpu:
+            yield Bar(f"{element} against {peer}", ours / other, 1, None, f"{ours:,.1f} / {other:,.1f} fps")
+
+
 def temporal_bars(results: Results, rates: dict[str, float]) -> Iterator[Bar]:
     for line, (peer, multiple, rate) in temporal.ELEMENTS.items():
         element = line.split()[0]
@@ -145,6 +158,7 @@ def all_bars(results: Results) -> Iterator[Bar]:
             if ours in rates and other in rates:
                 yield Bar(name, rates[ours] / rates[other], bar, goal, f"{rates[ours]:,.0f} / {rates[other]:,.0f} fps")
     yield from compose_bars(results, rates)
+    yield from grading_bars(results, rates)
     yield from temporal_bars(results, rates)
     yield from tonemap_bars(results, rates)
     yield from worst("Time per pixel, 4K over 720p, worst case", growth_per_pixel(times), 1.3, None, at_most=True)

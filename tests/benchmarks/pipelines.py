@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks import cuda
 from benchmarks.cases import SIZES, Case, all_cases
-from benchmarks.families import compose, light, temporal
+from benchmarks.families import compose, grading, light, temporal
 from benchmarks.launch import PipelineError, launch, reports
 from benchmarks.results import PipelineResult
 
@@ -103,7 +103,7 @@ def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
         yield Pipeline(name, partial(throughput, description, seconds=3))
     for name, element_line in [("100-boxes", "cloverlay regions=true"), ("100-boxes-clblur", "clblur")]:
         yield Pipeline(f"compose {name}", partial(compose.with_regions, element_line, on_gpu))
-    for name, run in (*light.pipelines(), *temporal.pipelines()):
+    for name, run in (*grading.pipelines(), *light.pipelines(), *temporal.pipelines()):
         yield Pipeline(name, run)
     if on_gpu:
         hdr10 = stream("cltonemap", "P010_10LE,colorimetry=bt2100-pq", "device", "4K")

@@ -23,8 +23,12 @@ def balanced_rgb(rgb, bits=8, **params):
     return (yuv - offset) @ np.linalg.inv(matrix).T
 
 
+def gaussian_width(sigma):
+    return int(6 * sigma + 1.5) | 1
+
+
 def detail(image, sigma):
-    taps = cv2.getGaussianKernel(int(6 * sigma + 1.5) | 1, sigma, cv2.CV_64F)
+    taps = cv2.getGaussianKernel(gaussian_width(sigma), sigma, cv2.CV_64F)
     return image - float64.separable(image, taps, taps, "reflect-101")
 
 
