@@ -132,6 +132,14 @@ static void forget_packed_views(GstStructure *structure, const GstClimgElement *
         gst_structure_remove_fields(structure, "multiview-mode", "multiview-flags", NULL);
 }
 
+/* Another type has no more of raw video's fields, and a capsfilter could not fix them for a source that has
+ * no caps of its own. */
+static gboolean is_size_or_rate(GQuark field, GValue *value, gpointer data)
+{
+    return g_strv_contains((const char *const[]){"width", "height", "framerate", NULL},
+                           g_quark_to_string(field));
+}
+
 GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
                                          GstCaps *filter)
 {
@@ -155,6 +163,8 @@ GstCaps *gst_climg_filter_transform_caps(GstBaseTransform *base, GstPadDirection
     for (guint i = 0; i < gst_caps_get_size(given); i++) {
         g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(given, i));
         gst_structure_set_name(structure, media_type(element, direction == GST_PAD_SRC));
+        if (element->input_type && direction == GST_PAD_SRC)
+            gst_structure_filter_and_map_in_place(structure, is_size_or_rate, NULL);
         forget_packed_views(structure, element, axes);
         if (element->output_formats)
             gst_structure_remove_fields(structure, "format", "colorimetry", "chroma-site",

@@ -125,7 +125,8 @@ GST_START_TEST(incomplete_buffers_are_refused)
 
     /* This one would not be copied on its way to the kernel. */
     g_autoptr(Rig) upload = rig_new("clupload", NULL);
-    buffer = rig_transform(upload, input->caps, picture_pack(input, NULL));
+    g_autoptr(GstCaps) raw_caps = gst_video_info_to_caps(&input->info);
+    buffer = rig_transform(upload, raw_caps, picture_pack(input, NULL));
     gst_buffer_set_size(buffer, (gssize)input->info.size - 1);
     assert_buffer_refused(filter, input, buffer, "a short buffer on the device");
 }
@@ -163,11 +164,11 @@ GST_START_TEST(fields_stay_apart_or_are_refused)
     g_autofree char *format = g_strconcat(filter_usual_format(filter), ",interlace-mode=interleaved", NULL);
     g_autoptr(Picture) input = picture_noise(format, 32, 16);
     g_autoptr(Rig) rig = rig_new(filter->description, filter->output);
-    if (!gst_pad_peer_query_accept_caps(rig->harness->srcpad, input->caps)) {
-        fail_unless_equals_int(rig_push(rig, input->caps, picture_pack(input, NULL)),
-                               GST_FLOW_NOT_NEGOTIATED);
+    if (rig_push(rig, input->caps, picture_pack(input, NULL)) != GST_FLOW_OK) {
+        assert_complaint(rig->bus, GST_MESSAGE_ERROR, "progressive");
         return;
     }
+    gst_buffer_unref(gst_harness_pull(rig->harness));
 
     g_autoptr(Picture) want = rig_process(rig, input);
     FOR_EACH_SAMPLE (input, c, x, y)

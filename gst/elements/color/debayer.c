@@ -50,6 +50,8 @@ static bool process(gconstpointer settings, const GstClimgPicture *picture, GErr
 {
     const Settings *s = settings;
     ClimgWhiteBalance **balance = picture->state;
+    if (picture->src->interlaced)
+        return gst_climg_invalid(error, "The mosaic is interlaced, and it takes only progressive frames");
     if (!s->auto_white_balance)
         g_clear_pointer(balance, climg_white_balance_free);
     else if (!*balance && !(*balance = climg_white_balance_new(picture->device, error)))
@@ -73,7 +75,6 @@ GST_CLIMG_FILTER(debayer) = {
     .formats = GST_CLIMG_BAYER_FORMATS,
     .output_formats = GST_CLIMG_ALL_FORMATS,
     .makes_colors = true,
-    .refuses_fields = true,
     .by_frame = true,
     .schema = {sizeof(Settings), properties,
                .defaults = &(const Settings){.params = CLIMG_DEBAYER_PARAMS_INIT}},

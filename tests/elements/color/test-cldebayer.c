@@ -81,11 +81,23 @@ GST_START_TEST(upstream_is_offered_a_pool_of_whole_mosaics)
 }
 GST_END_TEST
 
+/* No parser exists for a mosaic, so a capsfilter must do, whatever downstream leaves open. */
+GST_START_TEST(a_source_without_caps_needs_only_format_size_and_rate)
+{
+    g_autoptr(GstElement) pipeline = pipeline_new(
+        "fakesrc num-buffers=2 sizetype=fixed sizemax=64 filltype=zero ! "
+        "video/x-bayer,format=rggb,width=8,height=8,framerate=1/1 ! cldebayer ! "
+        "video/x-raw,interlace-mode={progressive,mixed},pixel-aspect-ratio=[1/2,2/1] ! fakesink");
+    pipeline_run(pipeline);
+}
+GST_END_TEST
+
 static const struct {
     const char *caps, *description, *word;
 } mistakes[] = {
     {"video/x-bayer,format=rggb11le", "cldebayer", "rggb11le"},
     {"video/x-bayer", "cldebayer", "format is missing"},
+    {"video/x-bayer,format=rggb,interlace-mode=interleaved", "cldebayer", "interlaced"},
     {"video/x-raw,format=GRAY8", "cldebayer", "video/x-bayer"},
     {"video/x-bayer,format=rggb", "clblur", "cldebayer"},
     {"video/x-bayer,format=rggb", "cldebayer black-level=255", "black-level"},
@@ -109,6 +121,7 @@ static Suite *cldebayer_suite(void)
     tcase_add_table_test(tcase, formats_and_properties_give_their_colours, colors);
     tcase_add_table_test(tcase, rows_without_a_meta_may_be_padded_or_not, rows);
     tcase_add_test(tcase, a_meta_need_not_name_a_format);
+    tcase_add_test(tcase, a_source_without_caps_needs_only_format_size_and_rate);
     tcase_add_test(tcase, upstream_is_offered_a_pool_of_whole_mosaics);
     tcase_add_table_test(tcase, mistakes_are_refused_by_name, mistakes);
     return suite;
