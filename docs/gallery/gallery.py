@@ -101,6 +101,7 @@ SECTIONS = {
         Exhibit("clremap map-x=ripple.npy border=reflect"),
         Exhibit("clresize add-borders=true ! video/x-raw,width=160,height=160"),
         Exhibit("clflip video-direction=horiz"),
+        Exhibit("clcrop left=60 right=40 top=20 bottom=30"),
         Exhibit("clborder left=40 right=40 top=26 bottom=26 border=reflect", "At 160x108", before=read("small")),
         Exhibit("clpyrdown"),
         Exhibit("clpyrup", "After `clpyrdown`", before=f"{read('scene')} clpyrdown !"),

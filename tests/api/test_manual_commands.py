@@ -21,7 +21,7 @@ class Installed(unittest.TestCase):
     def setUpClass(cls):
         top = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", top)
-        cls.libdir = next(top.rglob("libclimg-1.0.so.0")).parent
+        cls.libdir = next(top.rglob("libclimg-1.0.so.1")).parent
         for description in cls.libdir.glob("pkgconfig/*.pc"):
             description.write_text(description.read_text().replace("prefix=", f"prefix={top}", 1))
         cls.plugin = {"GST_PLUGIN_PATH": str(cls.libdir / "gstreamer-1.0"), "GST_REGISTRY": str(top / "registry")}
@@ -36,7 +36,7 @@ class Installed(unittest.TestCase):
 
     def test_the_plugin_finds_its_own_libraries(self):
         found = run("ldd", self.libdir / "gstreamer-1.0/libgstclimg.so", LD_LIBRARY_PATH="").decode()
-        paths = re.findall(r"climg-1.0.so.0 => (\S+)", found)
+        paths = re.findall(r"climg-1.0.so.1 => (\S+)", found)
         self.assertEqual([Path(path).resolve().parent for path in paths], [self.libdir] * 2)
 
     def test_the_plugin_loads_without_clblast(self):

@@ -23,11 +23,7 @@ class Bar:
 
     @property
     def verdict(self) -> str:
-        if self.reaches(self.goal):
-            return "goal met"
-        if self.bar is None:
-            return "goal missed"
-        return "bar met" if self.reaches(self.bar) else "**bar missed**"
+        return "" if self.bar is None or self.reaches(self.bar) else "**outside the bar**"
 
 
 def bar_peer(results: Results) -> str:

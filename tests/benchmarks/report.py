@@ -73,7 +73,7 @@ def bars_table(results: Results) -> str:
         [bar.name, ratio(bar.figure), bar.where, *(target(t, bar.at_most) for t in (bar.bar, bar.goal)), bar.verdict]
         for bar in all_bars(results)
     ]
-    return table(["Measure", "Figure", "From", "Bar", "Goal", "Verdict"], rows) if rows else ""
+    return table(["Measure", "Figure", "From", "Bar", "Goal", ""], rows) if rows else ""
 
 
 def markdown(results: Results) -> str:
