@@ -10,7 +10,7 @@ import numpy as np
 from support import grading
 from support.binding import climg, device
 
-from benchmarks.families.temporal import time_element, time_ffmpeg
+from benchmarks.families.temporal import 
 from benchmarks.operations import Array, Call, Entry, Operation
 from benchmarks.results import PipelineResult
 
@@ -123,5 +123,5 @@ FLOOR_BARS = ("balance", "sharpen", *OPENCV_BARS)
 def pipelines() -> Iterator[tuple[str, Callable[[str, Path], PipelineResult]]]:
     """From ordinary memory and back, on one clip."""
     for element in f"clbalance {BALANCE_PROPERTIES}", f"videobalance {BALANCE_PROPERTIES}", "clsharpen":
-        yield f"grading {element.split()[0]}", partial(time_element, element)
-    yield "grading unsharp", partial(time_ffmpeg, ["unsharp=7:7:1"], 200)
+        yield f"grading {element.split()[0]}", partial(.time_element, element)
+    yield "grading unsharp", partial(.time_ffmpeg, ["unsharp=7:7:1"], 200)
