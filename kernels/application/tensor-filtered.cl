@@ -192,6 +192,7 @@ KERNEL make_filtered_tensor(TENSOR_ARGS)
     local totals_row totals[TILE_HEIGHT] VECTOR_ALIGNED;
     local float sums_down[TILE_HEIGHT];
     const image out = IMAGE(dst);
+    const light_map map = LIGHT_MAP;
     const batch_tile tile = find_tile(out, slots, used_slots, height);
     FOR_EACH_OWN_COLUMN(x)
     UNROLLED_FOR (j, OWN_ROWS)
@@ -219,7 +220,7 @@ KERNEL make_filtered_tensor(TENSOR_ARGS)
                 const vfloat scale = 1 / (sums_down[row] * LOAD_RUN(&totals[row][3][column]));
                 UNROLLED_FOR (c, 3)
                     values.channel[c] = limit(scale * LOAD_RUN(&totals[row][c][column]), 0, 1);
-                values = normalise(tile, color, x, values);
+                values = normalise(tile, color, &map, x, values);
             }
             store_values(out, tile, x, y, height, values);
         }

@@ -4,10 +4,11 @@
  * and so too the CHANNELS planes of each if it has one channel. A 16U `dst` holds the bits of halves. */
 #include "application/tensor-args.h"
 #include "common/frame.h"
+#include "common/light.h"
 
 #define TENSOR_ARGS                                                                                     \
     FRAME_ARG(src), IMAGE_ARG(dst), constant TensorSlot *slots, const int used_slots, const int height, \
-        const TensorColors color
+        const TensorColors color, LIGHT_ARG
 
 typedef struct {
     TensorSlot slot;
@@ -61,8 +62,10 @@ INLINE pixels background(const batch_tile tile, const TensorColors color)
 }
 
 /* The values of a run from `x` that has some. */
-INLINE pixels normalise(const batch_tile tile, const TensorColors color, int x, pixels rgb)
+INLINE pixels normalise(const batch_tile tile, const TensorColors color, const light_map *map, int x,
+                        pixels resampled)
 {
+    const pixels rgb = convert_light(map, resampled);
     const TensorAxis across = tile.slot.across;
     const vint in_bar = as_vuint(x - across.start + lane_numbers()) >= (uint)(across.end - across.start);
     pixels values = {{0}};

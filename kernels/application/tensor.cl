@@ -109,6 +109,7 @@ KERNEL make_tensor(TENSOR_ARGS)
     local footprint shared[SHARED_FOOTPRINTS];
     const image in[4] = {FRAME_PLANES(src)};
     const image out = IMAGE(dst);
+    const light_map map = LIGHT_MAP;
     const batch_tile tile = find_tile(out, slots, used_slots, height);
 #if GOES_DOWN
     for (int row = ITEM; row < TILE_HEIGHT; row += GROUP_SIZE)
@@ -132,7 +133,7 @@ KERNEL make_tensor(TENSOR_ARGS)
 #endif
             pixels values = background(tile, color);
             if (shows_picture(tile, x, y, LANES, 1))
-                values = normalise(tile, color, x, resample_rgb(in, across, down, color));
+                values = normalise(tile, color, &map, x, resample_rgb(in, across, down, color));
             store_values(out, tile, x, y, height, values);
         }
     }

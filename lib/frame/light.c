@@ -157,7 +157,7 @@ bool climg_prepare_light(ClimgLight *light, const ClimgFrame *src, const ClimgFr
     light->change = change_between(src, dst, to_target);
     light->change.extent = (LightExtent){(float)tone->peak / SDR_WHITE, is_soft ? WIDEST_GAMUT_KNEE : 0};
     const bool measures = tone->peak == 0 && is_soft && (compresses || narrows);
-    return !measures || climg_measure_light(light, src, tone->scene, error);
+    return !measures || climg_measure_light(light, src, tone, error);
 }
 
 void climg_light_clear(ClimgLight *light)

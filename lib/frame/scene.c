@@ -59,11 +59,16 @@ static int stray_samples(const ClimgImage *picture)
     return (int)(SCENE_SAMPLES * CLAMP(share, 0.001, 0.02));
 }
 
-bool climg_measure_light(ClimgLight *light, const ClimgFrame *src, ClimgScene *scene, GError **error)
+bool climg_measure_light(ClimgLight *light, const ClimgFrame *src, const ClimgToneMapping *tone,
+                         GError **error)
 {
+    const ClimgScene *scene = tone->scene;
+    light->steps |= LIGHT_IS_MEASURED;
     if (scene) {
         light->measured = scene->history;
         climg_buffer_ref(light->measured.buffer);
+        if (tone->same_frame)
+            return true;
     } else if (!alloc_history(&light->measured, climg_image_device(src->planes), error)) {
         return false;
     }
@@ -74,7 +79,6 @@ bool climg_measure_light(ClimgLight *light, const ClimgFrame *src, ClimgScene *s
         return false;
 
     const int strays = stray_samples(src->planes), has_history = scene != NULL;
-    light->steps |= LIGHT_IS_MEASURED;
     return climg_launch(
         &(ClimgLaunch){&climg_scene_cl, "follow_scene", climg_shape(&climg_one_group, &surveys), 1, 1, NULL,
                        CLIMG_ARGS(CLIMG_READS("surveys", &surveys), CLIMG_WRITES("scene", &light->measured),

@@ -97,8 +97,9 @@ static void unload(gpointer settings)
     g_free(((Settings *)settings)->type_words);
 }
 
-/* The frame whose buffers are being made. */
 typedef struct {
+    ClimgScene *scene; /* of video that is tone mapped */
+    /* The frame whose buffers are being made. */
     GstBuffer *input, *planes_owner;
     ClimgFrame frame;
     GArray *crops;      /* of ClimgRegion */
@@ -106,14 +107,19 @@ typedef struct {
     guint done;         /* crops that earlier buffers hold */
 } State;
 
-static void clear_state(gpointer data)
+static void end_frame(State *state)
 {
-    State *state = data;
     gst_clear_buffer(&state->input);
     gst_clear_buffer(&state->planes_owner);
     g_clear_pointer(&state->crops, g_array_unref);
     g_clear_pointer(&state->region_ids, g_array_unref);
     state->done = 0;
+}
+
+static void clear_state(gpointer state)
+{
+    end_frame(state);
+    climg_scene_free(((State *)state)->scene);
 }
 
 static bool find_tensor(const Settings *s, const GstClimgStream *stream, ClimgTensor *tensor, GError **error)
@@ -191,10 +197,11 @@ static void add_meta(GstBuffer *output, const State *state, const ClimgTensorMap
     gst_structure_take_value(meta, "slots", &slots);
 }
 
-static ClimgTensorParams params_for(const Settings *s, const GstClimgStream *stream)
+static ClimgTensorParams params_for(const Settings *s, const GstClimgStream *stream, const State *state)
 {
     ClimgTensorParams call = s->call;
     call.pixel_aspect_ratio = gst_climg_pixel_aspect(&stream->in);
+    call.tone = (ClimgToneMapping){.scene = state->scene, .same_frame = state->done > 0};
     if (s->source == SOURCE_TILES) { /* pixel for pixel */
         call.interpolation = CLIMG_INTERPOLATION_NEAREST;
         call.add_borders = false;
@@ -212,8 +219,11 @@ static bool process(gconstpointer settings, const GstClimgPicture *picture, GErr
     if (!find_tensor(s, picture->stream, &tensor, error) ||
         (!state->crops && !list_crops(s, picture->stream, state, error)))
         return false;
+    const bool keeps_light = gst_climg_video_has_same_light(&picture->stream->in, &picture->stream->out);
+    if (!keeps_light && !state->scene && !(state->scene = climg_scene_new(picture->device, error)))
+        return false;
     tensor.buffer = picture->dst->planes->buffer;
-    const ClimgTensorParams call = params_for(s, picture->stream);
+    const ClimgTensorParams call = params_for(s, picture->stream, state);
     const int count = MIN((int)(state->crops->len - state->done), s->batch_size);
     g_autofree ClimgTensorMapping *mappings = g_new(ClimgTensorMapping, count);
     if (!climg_make_tensor_batch(picture->src, &g_array_index(state->crops, ClimgRegion, state->done), count,
@@ -229,7 +239,7 @@ static bool process(gconstpointer settings, const GstClimgPicture *picture, GErr
 static bool begin_frame(GstClimgFilter *self, GstBuffer *input, GError **error)
 {
     State *state = self->state;
-    clear_state(state);
+    end_frame(state);
     state->input = input;
     if (!list_crops((const Settings *)self->job->settings, &self->job->stream, state, error))
         return false;
@@ -250,7 +260,7 @@ static GstFlowReturn generate_output(GstBaseTransform *base, GstBuffer **output)
     if (base->queued_buf && !begin_frame(self, g_steal_pointer(&base->queued_buf), &error))
         return gst_climg_post_error(self, error);
     if (!state->crops || state->done == state->crops->len) {
-        clear_state(state);
+        end_frame(state);
         return GST_FLOW_OK;
     }
 

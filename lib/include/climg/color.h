@@ -35,6 +35,7 @@ typedef struct {
     ClimgToneCurve curve;
     double peak;       /* of the source, up to 10000 cd/m²; 0 measures it */
     ClimgScene *scene; /* NULL measures each frame on its own */
+    bool same_frame;   /* as in the last call with the scene, which therefore stays as it is */
 } ClimgToneMapping;
 
 typedef struct {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <climg/frame.h>
+#include <climg/color.h>
 
 G_BEGIN_DECLS
 
@@ -52,6 +52,9 @@ typedef struct {
     /* Unless it is 0, only the centred box of the tensor's shape is shown. Its side is this share of the
      * largest that fits, so 0.875 is "resize to 256, crop 224". */
     double center_crop;
+    /* A frame that is not SDR in BT.709 is converted to that after resampling, as by climg_convert_color().
+     */
+    ClimgToneMapping tone;
 } ClimgTensorParams;
 
 /* clang-format off */

@@ -1,5 +1,6 @@
 #include "core/shapes.h"
 #include "frame/kernel.h"
+#include "frame/light.h"
 #include "ops/application/tensor-slot.h"
 
 extern const ClimgSource climg_tensor_cl, climg_tensor_filtered_cl;
@@ -101,7 +102,7 @@ typedef struct {
     TensorSlot slots[SLOTS_IN_A_LAUNCH];
 } Batch;
 
-static bool launch(const ClimgFrame *src, const ClimgTensor *dst, const Batch *batch,
+static bool launch(const ClimgFrame *src, const ClimgTensor *dst, const Batch *batch, const ClimgLight *light,
                    const ClimgTensorParams *p, GError **error)
 {
     const bool antialias = p->antialias && p->interpolation != CLIMG_INTERPOLATION_NEAREST &&
@@ -118,6 +119,7 @@ static bool launch(const ClimgFrame *src, const ClimgTensor *dst, const Batch *b
     climg_add_frame(&lists, CLIMG_FRAME_NAMES("src"), &source, CLIMG_ACCESS_READ);
     climg_add_args(&lists, CLIMG_ARGS(CLIMG_WRITES("dst", &batch->out), slots, CLIMG_VALUE(batch->used),
                                       CLIMG_VALUE(dst->height), CLIMG_VALUE(colors)));
+    climg_add_light(&lists, light);
     const ClimgShape shape = climg_shape(is_filtered ? &climg_tensor_filtered : &climg_tensor, &batch->out);
     const int width = climg_divide_up(dst->width, shape.tile_width) * shape.tile_width * batch->size;
     return climg_launch(&(ClimgLaunch){is_filtered ? &climg_tensor_filtered_cl : &climg_tensor_cl,
@@ -136,6 +138,9 @@ bool climg_make_tensor_batch(const ClimgFrame *src, const ClimgRegion *regions, 
         !check_source(src, error) || !slot_image(dst, channels_of(&p), batch_size, &slot, error) ||
         !check_regions(regions, count, batch_size, error))
         return false;
+    g_auto(ClimgLight) light = {0};
+    if (!climg_prepare_light(&light, src, &(ClimgFrame){.planes = {slot}}, &p.tone, error))
+        return false;
 
     for (int first = 0; first < batch_size; first += SLOTS_IN_A_LAUNCH) {
         Batch batch = {slot, MIN(batch_size - first, SLOTS_IN_A_LAUNCH),
@@ -146,7 +151,7 @@ bool climg_make_tensor_batch(const ClimgFrame *src, const ClimgRegion *regions, 
         for (int i = 0; i < batch.used; i++)
             batch.slots[i] = climg_tensor_slot(src->planes, regions[first + i], dst, &p,
                                                mappings ? &mappings[first + i] : &unwanted);
-        if (!launch(src, dst, &batch, &p, error))
+        if (!launch(src, dst, &batch, &light, &p, error))
             return false;
     }
     return true;

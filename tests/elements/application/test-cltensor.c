@@ -46,7 +46,7 @@ GST_START_TEST(it_is_conversion_in_every_format_and_layout)
 {
     static const char *const formats[] = {"NV12,colorimetry=bt709",
                                           "I420,colorimetry=1:4:0:0,chroma-site=jpeg",
-                                          "P010_10LE,colorimetry=bt2020",
+                                          "P010_10LE,colorimetry=bt709",
                                           "YUY2",
                                           "xBGR",
                                           "GRAY16_LE"};
@@ -294,6 +294,32 @@ GST_START_TEST(tiles_are_the_frames_own_pixels)
 }
 GST_END_TEST
 
+static const char *const lights[] = {"P010_10LE,colorimetry=bt2100-pq", "P010_10LE,colorimetry=bt2100-hlg",
+                                     "P010_10LE,colorimetry=bt2020"};
+
+/* The second frame is dimmer, so the curve moves. It must do so once a frame, and not for each buffer. */
+GST_START_TEST(other_light_is_converted_as_by_cltonemap)
+{
+    g_autoptr(Picture) input = picture_noise(lights[__i__], 64, 16);
+    g_autoptr(Rig) mapper = rig_new("cltonemap dither=false", "format=RGB");
+    g_autoptr(Rig) rig = rig_new("cltensor source=tiles width=16 tile-overlap=0", NULL);
+    for (int frame = 0; frame < 2; frame++) {
+        FOR_EACH_SAMPLE (input, c, x, y)
+            *picture_at(input, c, x, y) = c ? 480 + *picture_at(input, c, x, y) % 64
+                                            : MIN(*picture_at(input, c, x, y), 760 - 30 * frame);
+        g_autoptr(Picture) want = rig_process(mapper, input);
+        fail_unless_equals_int(rig_push(rig, input->caps, picture_pack(input, NULL)), GST_FLOW_OK);
+        for (int left = 0; left < 64; left += 16) {
+            g_autoptr(GstBuffer) tile = gst_harness_pull(rig->harness);
+            for (int i = 0; i < 3 * 256; i++)
+                fail_unless(fabs(255.0 * value_at(tile, i) -
+                                 *picture_at(want, i / 256, left + i % 16, i / 16 % 16)) < 0.7,
+                            "Value %d of the tile at %d differs in frame %d", i, left, frame);
+        }
+    }
+}
+GST_END_TEST
+
 GST_START_TEST(mistakes_are_named)
 {
     assert_refused("cltensor mean=\"1 2\"", "mean");
@@ -323,6 +349,7 @@ static Suite *cltensor_suite(void)
     tcase_add_test(tcase, regions_are_chosen_grown_clipped_and_shared_out);
     tcase_add_test(tcase, a_frame_with_no_regions_gives_a_gap);
     tcase_add_test(tcase, tiles_are_the_frames_own_pixels);
+    tcase_add_table_test(tcase, other_light_is_converted_as_by_cltonemap, lights);
     tcase_add_test(tcase, mistakes_are_named);
     return suite;
 }
