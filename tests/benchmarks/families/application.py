@@ -87,6 +87,53 @@ def tensor_in_steps(side: int, width: int, height: int) -> Operation:
     return replace(whole, ours=ours, opencv=None, reference=reference, element="", output=(side, side, 3), part=2 / 255)
 
 
+def boxes(count: int, width: int, height: int) -> Array:
+    """As a detector gives them: x, y, width and height, with sides from 48 to 400."""
+    rng = np.random.default_rng(0)
+    sides = np.minimum(rng.integers(48, 401, (count, 2)), (width, height))
+    return np.hstack([rng.integers(0, (width, height) - sides + 1), sides]).astype(np.int32)
+
+
+def tensor_batch(count: int, side: int, width: int, height: int) -> Operation:
+    """The planes of all the slots lie one above the other in the output."""
+    conversion, regions = nv12_to("RGB", "linear", width, height), boxes(count, width, height)
+    rgb, crops = np.empty((height, width, 3), np.uint8), list(np.empty((count, side, side, 3), np.uint8))
+    params = cv2.dnn.Image2BlobParams((1 / 255,) * 3, (side, side))
+
+    def ours(luma: Any, chroma: Any, dst: Any) -> Call:
+        result = climg.struct("ClimgTensor", buffer=dst.buffer, width=side, height=side)
+        arguments = (nv12_frame(luma, chroma), regions.ctypes, count, result, count, None)
+        call: Call = climg.bind("make_tensor_batch", *arguments, add_borders=False)
+        return call
+
+    def opencv(luma: Any, chroma: Any, dst: Any) -> None:
+        cv2.cvtColorTwoPlane(luma, chroma, cv2.COLOR_YUV2RGB_NV12, rgb)
+        for crop, (x, y, w, h) in zip(crops, regions.tolist(), strict=True):
+            cv2.resize(rgb[y : y + h, x : x + w], (side, side), crop)
+        cv2.dnn.blobFromImagesWithParams(crops, dst.reshape(count, 3, side, side), params)
+
+    def reference(luma: Array, chroma: Array, rows: Array) -> Array:
+        assert conversion.reference
+        picture = np.clip(conversion.reference(luma, chroma, np.arange(height)), 0, 255) / 255
+        values = []
+        for slot, channel, row in zip(*np.unravel_index(rows, (count, 3, side)), strict=True):
+            x, y, w, h = regions[slot]
+            at = np.meshgrid((np.arange(side) + 0.5) * w / side - 0.5, (row + 0.5) * h / side - 0.5)
+            values.append(float64.sample(picture[y : y + h, x : x + w], *at, "linear", "replicate")[0, :, channel])
+        return np.array(values)[..., None]
+
+    output = (count * 3 * side, side, 1)
+    return Operation(
+        ours,
+        opencv,
+        reference,
+        inputs=conversion.inputs,
+        output=output,
+        output_dtype=np.float32,
+        opencv_takes_umats=False,
+    )
+
+
 def program(body: str, opencv: Any) -> Operation:
     """Against the OpenCV call that does the same, which shows the price of writing it oneself."""
     compiled = climg.program_new(f"{HEAD} {{ return {body}; }}", "source")
@@ -116,6 +163,8 @@ TABLE = [
     Entry("tensor-640-in-steps", partial(tensor_in_steps, 640), ("NV12",), has_family_bar=False),
     Entry("tensor-640-bars", partial(tensor, 640, True), ("NV12",)),
     Entry("tensor-224", partial(tensor, 224, False), ("NV12",)),
+    Entry("tensor-224-1-region", partial(tensor_batch, 1, 224), ("NV12",)),
+    Entry("tensor-224-64-regions", partial(tensor_batch, 64, 224), ("NV12",)),
     Entry("program-invert", invert, has_family_bar=False),
     Entry("program-shift", shift, has_family_bar=False),
 ]
