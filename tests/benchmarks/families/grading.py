@@ -10,7 +10,8 @@ import numpy as np
 from support import grading
 from support.binding import climg, device
 
-from benchmarks.families.temporal import 
+from benchmarks.clips import Clip
+from benchmarks.families.temporal import clip_planes
 from benchmarks.operations import Array, Call, Entry, Operation
 from benchmarks.results import PipelineResult
 
@@ -121,7 +122,7 @@ FLOOR_BARS = ("balance", "sharpen", *OPENCV_BARS)
 
 
 def pipelines() -> Iterator[tuple[str, Callable[[str, Path], PipelineResult]]]:
-    """From ordinary memory and back, on one clip."""
+    clip = Clip(clip_planes)
     for element in f"clbalance {BALANCE_PROPERTIES}", f"videobalance {BALANCE_PROPERTIES}", "clsharpen":
-        yield f"grading {element.split()[0]}", partial(.time_element, element)
-    yield "grading unsharp", partial(.time_ffmpeg, ["unsharp=7:7:1"], 200)
+        yield f"grading {element.split()[0]}", partial(clip.time_element, element)
+    yield "grading unsharp", partial(clip.time_ffmpeg, ["unsharp=7:7:1"], 200)
