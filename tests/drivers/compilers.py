@@ -56,7 +56,9 @@ def with_clang(kernel: Kernel) -> Report:
     target = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1030", f"--rocm-device-lib-path={libraries}"]
     options = [*kernel.options, "-D__OPENCL_VERSION__=200"]
     code, warnings = run("clang-19", *target, *options, "-O3", "-S", "-o", "-", kernel.path)
-    return Report(int(re.findall(rf"(?s)\n{kernel.entry}:.*?; ScratchSize: (\d+)", code)[0]), warnings)
+    body, size = re.findall(rf"(?s)\n{kernel.entry}:(.*?); ScratchSize: (\d+)", code)[0]
+    # It also reserves room for scalar registers that it then spills to lanes of vector ones, and not to memory.
+    return Report(int(size) if re.search(r"\b(buffer|scratch)_store", body) else 0, warnings)
 
 
 def with_ocloc(kernel: Kernel) -> Report:
