@@ -1,6 +1,5 @@
 #include "core/cuda-driver.h"
 #include "io/lazy-library.h"
-#include <stdio.h>
 #include <string.h>
 
 /* clang-format off */
@@ -121,19 +120,18 @@ static CUresult enqueue_copy(const ClimgRows *rows, CUstream stream)
 /* The driver's own wait spins a core for as long as the GPU is busy with OpenCL. */
 static CUresult await_stream(CUstream stream)
 {
-    int longest_spin = 50, tick = 0; /* microseconds */
-    const char *tuning = g_getenv("CLIMG_CUDA_WAIT");
-    if (tuning)
-        sscanf(tuning, "%d,%d", &longest_spin, &tick);
+    enum { /* microseconds */
+        LONGEST_SPIN = 50,
+        SHORTEST_NAP = 100,
+        LONGEST_NAP = 1000,
+    };
     for (const gint64 since = g_get_monotonic_time();;) {
-        if (tick)
-            g_usleep(tick - g_get_monotonic_time() % tick);
         const CUresult result = cuda.cuStreamQuery(stream);
         if (result != CUDA_ERROR_NOT_READY)
             return result;
         const gint64 waited = g_get_monotonic_time() - since;
-        if (!tick && waited > longest_spin)
-            g_usleep(CLAMP(waited, 100, 1000));
+        if (waited > LONGEST_SPIN)
+            g_usleep(CLAMP(waited / 2, SHORTEST_NAP, LONGEST_NAP));
     }
 }
 
