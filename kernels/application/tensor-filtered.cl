@@ -90,13 +90,12 @@ INLINE float tap_weight_at(const filter f, const reach r, int tap)
 /* The weights of an output add up to anything, so its total is divided by their sum. */
 INLINE float pixel_weight(const TensorAxis along, const filter f, const reach r, int pixel)
 {
-    float weight = tap_weight_at(f, r, pixel);
-    if (REPLICATES_EDGES && pixel == along.low)
-        for (int tap = r.first; tap < pixel; tap++)
-            weight += tap_weight_at(f, r, tap);
-    if (REPLICATES_EDGES && pixel == along.high)
-        for (int tap = r.last; tap > pixel; tap--)
-            weight += tap_weight_at(f, r, tap);
+    if (!REPLICATES_EDGES)
+        return tap_weight_at(f, r, pixel);
+    const int last = pixel == along.high ? r.last : pixel;
+    float weight = 0;
+    for (int tap = pixel == along.low ? r.first : pixel; tap <= last; tap++)
+        weight += tap_weight_at(f, r, tap);
     return weight;
 }
 
