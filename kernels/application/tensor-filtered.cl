@@ -109,10 +109,10 @@ INLINE void filter_down(FRAME_PARAMETERS, const TensorColors color, const batch_
 {
     const TensorAxis down = tile.slot.down;
     const filter f = filter_of(down);
-    FOR_EACH_OWN_RUN(i, count)
-    UNROLLED_FOR (row, TILE_HEIGHT)
-        UNROLLED_FOR (c, 3)
-            STORE_RUN((vfloat)0, &rows[row][c][i]);
+    FOR_EACH_OWN_RUN (i, count)
+        UNROLLED_FOR (row, TILE_HEIGHT)
+            UNROLLED_FOR (c, 3)
+                STORE_RUN((vfloat)0, &rows[row][c][i]);
     if (ITEM * LANES >= count)
         return;
 
@@ -131,8 +131,7 @@ INLINE void filter_down(FRAME_PARAMETERS, const TensorColors color, const batch_
             lower[row] = y < bottom ? pixel_weight(down, f, reaches[row], y + 1) : 0;
             own_sums[row] += upper[row] + lower[row];
         }
-        FOR_EACH_OWN_RUN(i, count)
-        {
+        FOR_EACH_OWN_RUN (i, count) {
             pixels pair[2];
             read_frame(plane0, plane1, plane2, plane3, layout, ON_EVERY_PIXEL, false, left + i, y, pair);
             UNROLLED_FOR (j, 2)
@@ -165,8 +164,7 @@ INLINE void add_across(const batch_tile tile, int left, int count, const local c
 {
     const TensorAxis across = tile.slot.across;
     const filter f = filter_of(across);
-    FOR_EACH_OWN_COLUMN(x)
-    {
+    FOR_EACH_OWN_COLUMN (x) {
         const reach r = reach_of(across, f, tile.left + x);
         const int last = LESSER(r.last, left + count - 1);
         float sums[OWN_ROWS][3] = {{0}}, weights = 0;
@@ -193,10 +191,10 @@ KERNEL make_filtered_tensor(TENSOR_ARGS)
     const image out = IMAGE(dst);
     const light_map map = LIGHT_MAP;
     const batch_tile tile = find_tile(out, slots, used_slots, height);
-    FOR_EACH_OWN_COLUMN(x)
-    UNROLLED_FOR (j, OWN_ROWS)
-        UNROLLED_FOR (c, 4)
-            totals[OWN_ROW(j)][c][x] = 0;
+    FOR_EACH_OWN_COLUMN (x)
+        UNROLLED_FOR (j, OWN_ROWS)
+            UNROLLED_FOR (c, 4)
+                totals[OWN_ROW(j)][c][x] = 0;
 
     const TensorAxis across = tile.slot.across;
     const filter f = filter_of(across);

@@ -59,8 +59,13 @@ INLINE void decode_region(const image plane, const region *part, const int k, vf
     }
 }
 
-INLINE pixels resample_rgb(const image planes[3], const footprint x, const footprint y,
-                           const TensorColors color)
+/* The rows of the frame that a run reads, each as RGB and resampled across. */
+typedef struct {
+    vfloat rgb[TAPS][3];
+} source_rows;
+
+INLINE source_rows resample_rows(const image planes[3], const footprint x, const footprint y,
+                                 const TensorColors color)
 {
     region parts[3];
     UNROLLED_FOR (p, 3)
@@ -71,7 +76,7 @@ INLINE pixels resample_rgb(const image planes[3], const footprint x, const footp
     UNROLLED_FOR (k, 3)
         decode_region(planes[SOURCE_PLANE(k)], &parts[SOURCE_PLANE(k)], k, columns[k]);
 
-    pixels rgb = {{0}};
+    source_rows sums = {{{0}}};
     UNROLLED_FOR (j, TAPS) {
         vfloat rows[3][4];
         UNROLLED_FOR (k, 3)
@@ -83,20 +88,23 @@ INLINE pixels resample_rgb(const image planes[3], const footprint x, const footp
                 components.channel[k] = value_at(x, ACROSS(SOURCE_PLANE(k)), i, rows[k]);
             const pixels primaries = rgb_of(color, components);
             UNROLLED_FOR (c, 3)
-                rgb.channel[c] += x.pixels.weights[i] * y.pixels.weights[j] * primaries.channel[c];
+                sums.rgb[j][c] += x.pixels.weights[i] * primaries.channel[c];
         }
     }
+    return sums;
+}
+
+INLINE pixels blend_rows(const source_rows rows, const footprint y)
+{
+    pixels rgb = {{0}};
+    UNROLLED_FOR (j, TAPS)
+        UNROLLED_FOR (c, 3)
+            rgb.channel[c] += y.pixels.weights[j] * rows.rgb[j][c];
     if (INTERPOLATION == CLIMG_INTERPOLATION_CUBIC)
         UNROLLED_FOR (c, 3)
             rgb.channel[c] = limit(rgb.channel[c], 0, 1);
     return rgb;
 }
-
-/* A group works out the footprints along one side of its tile together, and keeps them in local memory. Those
- * along the other side stay in an item's registers: a GPU's item goes down a column, and a CPU's along rows.
- */
-#define GOES_DOWN (GROUP_SIZE > 1)
-#define SHARED_FOOTPRINTS (GOES_DOWN ? TILE_HEIGHT : TILE_WIDTH / LANES)
 
 #define FOR_EACH_OWN_X(x) \
     FOR_EACH_STEP (x, tile.left, ITEM_X * LANES, GROUP_WIDTH * LANES, TILE_WIDTH, out.width)
@@ -104,37 +112,56 @@ INLINE pixels resample_rgb(const image planes[3], const footprint x, const footp
 #define FOOTPRINT_ACROSS(x) footprint_of(tile.slot.across, (x) + lane_numbers(), CHROMA_X, in[1].width)
 #define FOOTPRINT_DOWN(y) footprint_of(tile.slot.down, (vint)(y), CHROMA_Y, in[1].height)
 
+#define RUNS (TILE_WIDTH / LANES)
+/* Where a picture is enlarged, neighbouring outputs read the same rows. Cubic's have no room to be kept. */
+#define KEEPS_ROWS (INTERPOLATION == CLIMG_INTERPOLATION_LINEAR)
+
 KERNEL make_tensor(TENSOR_ARGS)
 {
-    local footprint shared[SHARED_FOOTPRINTS];
     const image in[4] = {FRAME_PLANES(src)};
     const image out = IMAGE(dst);
     const light_map map = LIGHT_MAP;
     const batch_tile tile = find_tile(out, slots, used_slots, height);
-#if GOES_DOWN
+#if GROUP_SIZE > 1
+    /* Each item goes down a column, and the group shares the rows' footprints. */
+    local footprint downs[TILE_HEIGHT];
     for (int row = ITEM; row < TILE_HEIGHT; row += GROUP_SIZE)
-        shared[row] = FOOTPRINT_DOWN(tile.top + row);
+        downs[row] = FOOTPRINT_DOWN(tile.top + row);
     SYNC_GROUP();
-    FOR_EACH_OWN_X(x)
-    {
+    FOR_EACH_OWN_X (x) {
         const footprint across = FOOTPRINT_ACROSS(x);
-        FOR_EACH_OWN_Y(y)
-        {
-            const footprint down = shared[y - tile.top];
-#else
-    FOR_EACH_OWN_X(x)
-    shared[(uint)(x - tile.left) / LANES] = FOOTPRINT_ACROSS(x);
-    FOR_EACH_OWN_Y(y)
-    {
-        const footprint down = FOOTPRINT_DOWN(y);
-        FOR_EACH_OWN_X(x)
-        {
-            const footprint across = shared[(uint)(x - tile.left) / LANES];
-#endif
+        FOR_EACH_OWN_Y (y) {
             pixels values = background(tile, color);
-            if (shows_picture(tile, x, y, LANES, 1))
-                values = normalise(tile, color, &map, x, resample_rgb(in, across, down, color));
+            if (shows_picture(tile, x, y, LANES, 1)) {
+                const footprint down = downs[y - tile.top];
+                values =
+                    normalise(tile, color, &map, x, blend_rows(resample_rows(in, across, down, color), down));
+            }
             store_values(out, tile, x, y, height, values);
         }
     }
+#else
+    /* The one item goes along the rows. */
+    local footprint acrosses[RUNS];
+    local source_rows kept[KEEPS_ROWS ? RUNS : 1];
+    int kept_row = -1;
+    FOR_EACH_OWN_X (x)
+        acrosses[(x - tile.left) / LANES] = FOOTPRINT_ACROSS(x);
+    FOR_EACH_OWN_Y (y) {
+        const footprint down = FOOTPRINT_DOWN(y);
+        const bool repeats = KEEPS_ROWS && FIRST_LANE(down.pixels.first) == kept_row;
+        kept_row = y >= tile.slot.down.start ? FIRST_LANE(down.pixels.first) : -1;
+        FOR_EACH_OWN_X (x) {
+            pixels values = background(tile, color);
+            if (shows_picture(tile, x, y, LANES, 1)) {
+                const uint run = (uint)(x - tile.left) / LANES;
+                const source_rows rows = repeats ? kept[run] : resample_rows(in, acrosses[run], down, color);
+                if (KEEPS_ROWS)
+                    kept[run] = rows;
+                values = normalise(tile, color, &map, x, blend_rows(rows, down));
+            }
+            store_values(out, tile, x, y, height, values);
+        }
+    }
+#endif
 }
