@@ -96,18 +96,27 @@ bool gst_climg_compositor_pad_has_picture(GstClimgCompositorPad *pad)
     return is_left;
 }
 
-GstBuffer *gst_climg_compositor_pad_buffer(GstClimgCompositorPad *pad)
+bool gst_climg_compositor_pad_settings_for_frame(GstClimgCompositorPad *pad, GstClimgLayerSettings *settings)
 {
     GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
-    return buffer && GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0
-               ? NULL
-               : buffer;
+    if (!gst_climg_compositor_pad_has_picture(pad) || !buffer ||
+        (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0))
+        return false;
+    *settings = *(GstClimgLayerSettings *)pad->values.active;
+    const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
+    if (!crop || gst_climg_buffer_window(buffer, &pad->input.video))
+        return true;
+    settings->before[0] += crop->x;
+    settings->before[1] += crop->y;
+    settings->after[0] += MAX((double)pad->input_info.width - crop->x - crop->width, 0);
+    settings->after[1] += MAX((double)pad->input_info.height - crop->y - crop->height, 0);
+    return gst_climg_check_crop(settings, &pad->input.video, NULL);
 }
 
 /* A frame that shows again is not brought to the device again. */
 static bool take_frame(GstClimgCompositorPad *pad, ClimgDevice *device, GError **error)
 {
-    GstBuffer *buffer = gst_climg_compositor_pad_buffer(pad);
+    GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
     if (pad->usable)
         return true;
     if (pad->may_have_fields && GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED))

@@ -53,8 +53,9 @@ bool gst_climg_compositor_pad_refresh(GstClimgCompositorPad *pad, ClimgDevice *d
 /* After that: whether it has caps, and values that leave something to show. */
 bool gst_climg_compositor_pad_has_picture(GstClimgCompositorPad *pad);
 
-/* NULL before the first, in a gap and after the end. */
-GstBuffer *gst_climg_compositor_pad_buffer(GstClimgCompositorPad *pad);
+/* The values for the present frame, with its crop meta added to their crop. False if there is nothing to
+ * show, as before the first frame, in a gap and after the end. */
+bool gst_climg_compositor_pad_settings_for_frame(GstClimgCompositorPad *pad, GstClimgLayerSettings *settings);
 
 /* Gives a layer that shows in a picture like `out` the present frame. */
 bool gst_climg_compositor_pad_show(GstClimgCompositorPad *pad, ClimgLayer *layer, const GstClimgVideo *out,

@@ -45,13 +45,15 @@ static ClimgLayer *place_layers(GstClCompositor *self, const GPtrArray *pads)
     ClimgLayer *layers = g_new0(ClimgLayer, pads->len);
     for (guint i = 0; i < pads->len; i++) {
         GstClimgCompositorPad *pad = pads->pdata[i];
-        if (gst_climg_compositor_pad_has_picture(pad) && gst_climg_compositor_pad_buffer(pad))
-            layers[i] = gst_climg_place_layer(&layout, gst_climg_compositor_pad_rank(pad, pads),
-                                              (GstClimgLayerSettings *)pad->values.active, &pad->input.video);
+        GstClimgLayerSettings settings;
+        if (gst_climg_compositor_pad_settings_for_frame(pad, &settings))
+            layers[i] = gst_climg_place_layer(&layout, gst_climg_compositor_pad_rank(pad, pads), &settings,
+                                              &pad->input.video);
     }
     return layers;
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow automatic cleanup. */
 static bool draw(GstClCompositor *self, const GPtrArray *pads, GstBuffer *output, GError **error)
 {
     g_autofree ClimgLayer *layers = place_layers(self, pads);
@@ -67,7 +69,7 @@ static bool draw(GstClCompositor *self, const GPtrArray *pads, GstBuffer *output
         }
         /* A frame that is shown again is not late again. */
         if (!pad->usable)
-            gst_climg_stamp_copy(output, gst_climg_compositor_pad_buffer(pad));
+            gst_climg_stamp_copy(output, gst_video_aggregator_pad_get_current_buffer(&pad->parent));
         if (!gst_climg_compositor_pad_show(pad, &layers[i], &self->video, self->output.device, error))
             return false;
         gst_climg_compositor_pad_copy_regions(pad, output);
@@ -81,6 +83,7 @@ static bool draw(GstClCompositor *self, const GPtrArray *pads, GstBuffer *output
     gst_climg_profile_end_frame(&self->output.profile);
     return ok && gst_climg_output_submit(&self->output, output, error);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 static GstFlowReturn aggregate_frames(GstVideoAggregator *base, GstBuffer *output)
 {

@@ -95,6 +95,7 @@ static bool find_labels(GstClimgBoxes *boxes, const GArray *regions, ClimgLabele
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow automatic cleanup. */
 bool gst_climg_boxes_draw(GstClimgBoxes *boxes, const GArray *regions, GstClimgBoxStyle style,
                           const ClimgFrame *dst, ClimgDevice *device, GError **error)
 {
@@ -110,6 +111,7 @@ bool gst_climg_boxes_draw(GstClimgBoxes *boxes, const GArray *regions, GstClimgB
     return find_labels(boxes, regions, drawn, device, error) &&
            climg_draw_boxes(dst, drawn, (int)regions->len, style.line_width, &boxes->labels, error);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 bool gst_climg_boxes_rehearse(const ClimgFrame *dst, GError **error)
 {

@@ -2,6 +2,7 @@
 #include "base/messages.h"
 #include <io/raster.h>
 #include <math.h>
+#include <string.h>
 
 static bool upload(ClimgFrame *frame, ClimgDevice *device, const void *pixels, int width, int height,
                    int stride, GError **error)
@@ -22,6 +23,7 @@ static guint32 word_of(const ClimgRaster *raster, gsize pixel)
     return word;
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow automatic cleanup. */
 ClimgFrame *gst_climg_logo_read(ClimgDevice *device, const char *path, GError **error)
 {
     g_auto(ClimgRaster) raster = {0};
@@ -37,6 +39,7 @@ ClimgFrame *gst_climg_logo_read(ClimgDevice *device, const char *path, GError **
     climg_buffer_ref(frame.planes->buffer);
     return g_atomic_rc_box_dup(sizeof frame, &frame);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 ClimgFrame *gst_climg_logo_ref(ClimgFrame *logo)
 {
@@ -125,23 +128,37 @@ static ClimgLayer layer_of(GstVideoOverlayRectangle *rectangle, const Picture *p
     return layer;
 }
 
+/* A textoverlay repeats the rectangles of the one before it, and leaves that one's meta on the frame too. */
+static bool is_among(const ClimgLayer *layer, const ClimgLayer *others, guint count)
+{
+    for (const ClimgLayer *other = others; count--; other++)
+        if (other->frame.planes->buffer == layer->frame.planes->buffer && other->alpha == layer->alpha &&
+            memcmp(&other->box, &layer->box, sizeof layer->box) == 0)
+            return true;
+    return false;
+}
+
 bool gst_climg_rectangles_list(GstClimgRectangles *kept, GstBuffer *buffer, ClimgDevice *device,
                                GArray *layers, GError **error)
 {
-    g_autoptr(GPtrArray) known = kept->pictures ? kept->pictures : g_ptr_array_new();
+    g_autoptr(GPtrArray) known =
+        kept->pictures ? kept->pictures : g_ptr_array_new_with_free_func(picture_unref);
     kept->pictures = g_ptr_array_new_with_free_func(picture_unref);
     gpointer position = NULL;
     for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered(
                              buffer, &position, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE));) {
         GstVideoOverlayComposition *overlay = ((GstVideoOverlayCompositionMeta *)meta)->overlay;
+        const guint earlier = layers->len;
         for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(overlay); i++) {
             GstVideoOverlayRectangle *rectangle = gst_video_overlay_composition_get_rectangle(overlay, i);
             Picture *picture = find_picture(rectangle, known, device, error);
             if (!picture)
                 return false;
             g_ptr_array_add(kept->pictures, picture);
+            g_ptr_array_add(known, g_rc_box_acquire(picture));
             const ClimgLayer layer = layer_of(rectangle, picture);
-            g_array_append_val(layers, layer);
+            if (!is_among(&layer, (gpointer)layers->data, earlier))
+                g_array_append_val(layers, layer);
         }
     }
     return true;

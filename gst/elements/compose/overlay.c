@@ -49,7 +49,10 @@ static bool load(gpointer settings, gconstpointer previous, ClimgDevice *device,
     if (s->location)
         s->logo = old && old->location == s->location ? gst_climg_logo_ref(old->logo)
                                                       : gst_climg_logo_read(device, s->location, error);
-    return !s->location || s->logo;
+    if (!s->location || s->logo)
+        return true;
+    g_prefix_error(error, "location: ");
+    return false;
 }
 
 static void unload(gpointer settings)

@@ -36,7 +36,7 @@ static Area bounds_of_both(Area a, Area b)
 }
 
 /* The first cover that meets the area leaves up to four pieces of it to the others. */
-Area climg_area_uncovered(Area area, const Area *covers, int count) /* NOLINT(misc-no-recursion) */
+Area climg_area_uncovered(Area area, const Area *covers, int count)
 {
     if (climg_area_is_empty(area))
         return (Area){0};

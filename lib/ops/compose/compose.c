@@ -116,6 +116,7 @@ static bool make_readable(ClimgFrame *frame, GArray *copies, GError **error)
     return climg_convert_color(&given, frame, NULL, error);
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow automatic cleanup. */
 static bool list_shown(const ClimgCanvas *canvas, const ClimgLayer *layers, int count, GArray *list,
                        GArray *copies, GError **error)
 {
@@ -177,6 +178,7 @@ static bool draw_in_batches(const ClimgCanvas *canvas, const ClimgShownLayer *sh
             return false;
     return true;
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 typedef struct {
     const ClimgLayer *layers;

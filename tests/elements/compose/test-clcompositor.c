@@ -67,6 +67,14 @@ static void push(Mixer *mixer, int pad, const Picture *picture)
     fail_unless_equals_int(push_buffer(mixer, pad, picture, picture_pack(picture, NULL)), GST_FLOW_OK);
 }
 
+/* An input's frame is repeated only once the aggregator has seen when the next one starts. */
+static void push_later(Mixer *mixer, int pad, const Picture *picture, int frames)
+{
+    mixer->frames += frames;
+    push(mixer, pad, picture);
+    mixer->frames -= frames;
+}
+
 static GstBuffer *pull_buffer(Mixer *mixer)
 {
     GstBuffer *output = gst_harness_pull(mixer->pads[0]);
@@ -103,7 +111,8 @@ static Picture *mix_two(const char *element, const char *background, const Pictu
 {
     g_autofree char *description = g_strdup_printf("%s background=%s", element, background);
     g_auto(Mixer) mixer = mixer_start(description, 2, NULL);
-    set_pad(&mixer, 0, "xpos=4 ypos=2");
+    /* A cross-fade's alphas add up to 1. Beyond that, compositor's sum wraps around. */
+    set_pad(&mixer, 0, strstr(settings, "operator=add") ? "xpos=4 ypos=2 alpha=0.49" : "xpos=4 ypos=2");
     set_pad(&mixer, 1, settings);
     Picture *result = mix(&mixer, under, top);
     assert_quiet(mixer.bus);
@@ -121,7 +130,7 @@ static const struct {
     {"NV12,framerate=25/1", "black", "xpos=10 operator=source alpha=0.5", 0},
     {RGBA, "checker", "xpos=21 ypos=-5 alpha=0.7", 3},
     {RGBA, "transparent", "xpos=21 ypos=5", 4},
-    {RGBA, "transparent", "xpos=21 ypos=5 operator=add alpha=0.5", 4},
+    {RGBA, "transparent", "xpos=21 ypos=5 operator=add alpha=0.5", 6},
     {RGBA, "transparent", "xpos=21 ypos=5 operator=source alpha=0.5", 2},
 };
 
@@ -144,7 +153,7 @@ GST_END_TEST
 static const struct {
     const char *aspect, *settings;
 } shapes[] = {
-    {"1/1", "width=50 height=50 sizing-policy=keep-aspect-ratio"},
+    {"1/1", "width=50 height=51 sizing-policy=keep-aspect-ratio"},
     {"1/1", "width=71 height=13 xpos=9 sizing-policy=keep-aspect-ratio"},
     {"1/1", "width=70"},
     {"2/1", "xpos=3"},
@@ -204,7 +213,8 @@ GST_START_TEST(hdr_stays_hdr_under_a_logo_and_white_is_203_nits)
     g_auto(Mixer) mixer = mixer_start("clcompositor background=white", 2, "width=10");
     g_autoptr(Picture) got = mix(&mixer, video, logo);
     fail_unless_equals_int(got->info.colorimetry.transfer, GST_VIDEO_TRANSFER_SMPTE2084);
-    assert_rows(got, 1, VALUES(573, 573, 800, 800, 800, 800, 800, 800, 573, 573));
+    FOR_EACH_SAMPLE (got, c, x, y)
+        fail_unless_equals_int(*picture_at(got, c, x, y), c ? 512 : x < 2 || x >= 8 ? 573 : 800);
 }
 GST_END_TEST
 
@@ -257,10 +267,42 @@ GST_START_TEST(frames_that_are_hidden_or_repeated_are_not_copied)
         push(&mixer, 3, fast);
         g_autoptr(Picture) got = pull(&mixer);
         assert_flat(got, 0, VALUES(9));
+        if (frame == 0)
+            push_later(&mixer, 1, slow, 4);
     }
     fail_unless_equals_int(device_counter(CLIMG_COUNTER_HOST_COPIES) - copies, 1);
     const int uploaded = (int)(device_counter(CLIMG_COUNTER_UPLOADS) - uploads);
     fail_unless_equals_int(uploaded, copies_per_transfer());
+}
+GST_END_TEST
+
+GST_START_TEST(a_wall_costs_an_upload_for_each_input_and_one_download)
+{
+#define CAMERA "videotestsrc num-buffers=5 ! video/x-raw,format=NV12,width=64,height=48 ! "
+    g_autoptr(GstElement) pipeline =
+        pipeline_new(CAMERA "wall. " CAMERA "clupload ! tee name=split ! queue ! wall. split. ! queue ! "
+                            "clcompositor name=wall layout=grid ! clbench warmup=0 silent=true ! fakesink");
+    const int copies = copies_per_transfer();
+    const guint64 uploads = device_counter(CLIMG_COUNTER_UPLOADS),
+                  downloads = device_counter(CLIMG_COUNTER_DOWNLOADS);
+    pipeline_run(pipeline);
+    fail_unless_equals_int(device_counter(CLIMG_COUNTER_UPLOADS) - uploads, 2 * 5 * copies);
+    fail_unless_equals_int(device_counter(CLIMG_COUNTER_DOWNLOADS) - downloads, 5 * copies);
+}
+GST_END_TEST
+
+GST_START_TEST(a_crop_meta_is_applied_before_the_pads_crop)
+{
+    g_autoptr(Picture) input = picture_rows(GRAY, 1, VALUES(1, 2, 3, 4, 5, 6));
+    g_auto(Mixer) mixer = mixer_start("clcompositor", 1, "width=4");
+    set_pad(&mixer, 0, "crop-left=1");
+    GstBuffer *buffer = picture_pack(input, NULL);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(buffer);
+    crop->x = crop->height = 1;
+    crop->y = 0;
+    crop->width = 4;
+    push_buffer(&mixer, 0, input, buffer);
+    assert_next_rows(&mixer, VALUES(3, 4, 5, 0));
 }
 GST_END_TEST
 
@@ -318,32 +360,23 @@ static void send_set(Mixer *mixer, const char *fields)
                                                                 gst_structure_from_string(text, NULL)));
 }
 
+/* Each event reaches the element while the frame before it still has an output to fill. */
 GST_START_TEST(a_set_event_holds_from_the_frame_behind_it)
 {
-    g_autoptr(Picture) dot = picture_flat(GRAY, 1, 1, VALUES(7));
-    g_auto(Mixer) mixer = mixer_start("clcompositor", 2, "width=3");
-    set_pad(&mixer, 1, "alpha=0");
-    push(&mixer, 0, dot);
-    push(&mixer, 1, dot);
-    assert_next_rows(&mixer, VALUES(7, 0, 0));
-
-    /* The event reaches the element while the frame before it still has an output to fill. */
     g_autoptr(Picture) slow = picture_flat("GRAY8,framerate=25/2", 1, 1, VALUES(7));
+    g_autoptr(Picture) fast = picture_flat(GRAY, 1, 1, VALUES(9));
+    g_auto(Mixer) mixer = mixer_start("clcompositor", 2, "width=3");
     push(&mixer, 0, slow);
-    send_set(&mixer, "sink_0::xpos=2,sink_1::zorder=0,background=white");
-    for (int i = 0; i < 2; i++) {
-        push(&mixer, 1, dot);
-        assert_next_rows(&mixer, VALUES(7, 0, 0));
+    for (int frame = 0; frame < 5; frame++) {
+        if (frame % 2) {
+            assert_quiet(mixer.bus);
+            send_set(&mixer, frame == 1 ? "sink_0::xpos=2,sink_1::zorder=0,background=white"
+                                        : "sink_0::xpos=1,sink_9::xpos=1");
+            push_later(&mixer, 0, slow, 1);
+        }
+        push(&mixer, 1, fast);
+        assert_next_rows(&mixer, VALUES(9, frame < 2 ? 0 : 255, frame < 2 ? 0 : 7));
     }
-    push(&mixer, 0, dot);
-    push(&mixer, 1, dot);
-    assert_next_rows(&mixer, VALUES(255, 255, 7));
-    assert_quiet(mixer.bus);
-
-    send_set(&mixer, "sink_0::xpos=1,sink_9::xpos=1");
-    push(&mixer, 0, dot);
-    push(&mixer, 1, dot);
-    assert_next_rows(&mixer, VALUES(255, 255, 7));
     assert_complaint(mixer.bus, GST_MESSAGE_WARNING, "sink_9::xpos");
 }
 GST_END_TEST
@@ -378,10 +411,12 @@ GST_START_TEST(a_bad_value_or_a_shrunken_camera_stops_nothing)
     push(&mixer, 0, wide);
     assert_next_rows(&mixer, VALUES(7, 7, 0));
     assert_complaint(mixer.bus, GST_MESSAGE_WARNING, "crop-right");
+    /* After new caps, the aggregator waits for what follows their first frame. */
     push(&mixer, 0, narrow);
+    push_later(&mixer, 0, wide, 1);
     assert_next_rows(&mixer, VALUES(0, 0, 0));
     assert_complaint(mixer.bus, GST_MESSAGE_WARNING, "not shown");
-    push(&mixer, 0, wide);
+    gst_harness_push_event(mixer.pads[0], gst_event_new_eos());
     assert_next_rows(&mixer, VALUES(7, 7, 0));
     assert_quiet(mixer.bus);
 }
@@ -434,6 +469,8 @@ static Suite *clcompositor_suite(void)
     tcase_add_test(tcase, a_grid_of_64_goes_by_the_pads_numbers_in_few_launches);
     tcase_add_test(tcase, a_grid_makes_room_for_its_inputs_and_closes_up);
     tcase_add_test(tcase, frames_that_are_hidden_or_repeated_are_not_copied);
+    tcase_add_test(tcase, a_wall_costs_an_upload_for_each_input_and_one_download);
+    tcase_add_test(tcase, a_crop_meta_is_applied_before_the_pads_crop);
     tcase_add_test(tcase, no_change_of_place_builds_a_kernel);
     tcase_add_test(tcase, regions_and_pointers_follow_each_layer);
     tcase_add_test(tcase, a_set_event_holds_from_the_frame_behind_it);

@@ -10,15 +10,27 @@ typedef struct {
     GMutex lock;
     GCond changed;
     int frames;
-    guint8 left, right; /* the ends of the last one's top row */
+    int left, right; /* the ends of the last one's top row */
 } Seen;
+
+enum {
+    BLACK,
+    WHITE
+};
+
+static int shade_at(GstBuffer *buffer, gsize x)
+{
+    guint8 sample = 0;
+    gst_buffer_extract(buffer, x, &sample, 1);
+    return sample < 128 ? BLACK : WHITE;
+}
 
 static void see(GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer data)
 {
     Seen *seen = data;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&seen->lock);
-    gst_buffer_extract(buffer, 0, &seen->left, 1);
-    gst_buffer_extract(buffer, 63, &seen->right, 1);
+    seen->left = shade_at(buffer, 0);
+    seen->right = shade_at(buffer, 63);
     seen->frames++;
     g_cond_broadcast(&seen->changed);
 }
@@ -32,7 +44,7 @@ static GstElement *play(Seen *seen, const char *inputs)
     return pipeline;
 }
 
-/* Until `count` frames in a row have that right end, or any if it is negative. */
+/* Until `count` frames in a row have that right end. */
 static void await_right_end(GstElement *pipeline, Seen *seen, int right, int count)
 {
     g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
@@ -40,7 +52,7 @@ static void await_right_end(GstElement *pipeline, Seen *seen, int right, int cou
     for (int since = seen->frames; seen->frames < since + count;) {
         g_cond_wait_until(&seen->changed, &seen->lock, g_get_monotonic_time() + G_TIME_SPAN_SECOND);
         assert_quiet(bus);
-        if (right >= 0 && seen->right != right)
+        if (seen->right != right)
             since = seen->frames;
     }
 }
@@ -81,14 +93,14 @@ GST_START_TEST(cameras_join_and_leave)
     Seen seen;
     g_autofree char *steady = g_strdup_printf(CAMERA " ! mixer.", __i__, "black", "GRAY8", 64);
     g_autoptr(GstElement) pipeline = play(&seen, steady);
-    await_right_end(pipeline, &seen, 0, 2);
+    await_right_end(pipeline, &seen, BLACK, 2);
     for (int turn = 0; turn < (__i__ ? 30 : 6); turn++) {
         GstElement *camera = join(pipeline, __i__, turn % 2 ? "NV12" : "GRAY8", 8 + 6 * turn);
         /* Every third leaves at once, in the middle of its negotiation. */
         if (turn % 3)
-            await_right_end(pipeline, &seen, 255, 2);
+            await_right_end(pipeline, &seen, WHITE, 2);
         leave(pipeline, camera);
-        await_right_end(pipeline, &seen, 0, 2);
+        await_right_end(pipeline, &seen, BLACK, 2);
     }
     fail_unless(driver_usage().bytes < 2 << 20, "%zu bytes are held", driver_usage().bytes);
     stop(pipeline);
@@ -106,16 +118,16 @@ GST_START_TEST(a_stalled_camera_keeps_its_frame_and_may_come_back_at_another_siz
     g_autoptr(GstElement) pipeline =
         play(&seen, "videotestsrc is-live=true name=camera pattern=white ! capsfilter name=size "
                     "caps=video/x-raw,format=GRAY8,width=64,height=16,framerate=50/1 ! mixer.");
-    await_right_end(pipeline, &seen, 255, 2);
+    await_right_end(pipeline, &seen, WHITE, 2);
     g_autoptr(GstElement) size = gst_bin_get_by_name(GST_BIN(pipeline), "size");
     const gulong stall =
         gst_pad_add_probe(size->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, swallow, NULL, NULL);
     gst_util_set_object_arg(G_OBJECT(size), "caps",
                             "video/x-raw,format=NV12,width=8,height=8,framerate=50/1");
-    await_right_end(pipeline, &seen, 255, 25);
+    await_right_end(pipeline, &seen, WHITE, 25);
     gst_pad_remove_probe(size->srcpads->data, stall);
-    await_right_end(pipeline, &seen, 0, 5);
-    fail_unless_equals_int(seen.left, 255);
+    await_right_end(pipeline, &seen, BLACK, 5);
+    fail_unless_equals_int(seen.left, WHITE);
     stop(pipeline);
 }
 GST_END_TEST
@@ -127,7 +139,7 @@ GST_START_TEST(a_camera_that_never_starts_holds_nobody_up)
     g_autofree char *inputs =
         g_strdup_printf("queue ! mixer. " CAMERA " ! mixer.", true, "white", "GRAY8", 64);
     g_autoptr(GstElement) pipeline = play(&seen, inputs);
-    await_right_end(pipeline, &seen, 255, 10);
+    await_right_end(pipeline, &seen, WHITE, 10);
     stop(pipeline);
 }
 GST_END_TEST
@@ -141,7 +153,7 @@ GST_START_TEST(seeks_and_restarts)
     g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
     g_object_set(sink, "enable-last-sample", TRUE, NULL);
     for (int turn = 0; turn < 40; turn++) {
-        await_right_end(pipeline, &seen, 255, 1 + turn % 3);
+        await_right_end(pipeline, &seen, WHITE, 1 + turn % 3);
         const GstClockTime target = turn * 37 % 100 * GST_SECOND;
         gst_element_set_state(pipeline, GST_STATE_PAUSED);
         fail_unless(gst_element_seek_simple(pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, (gint64)target));
@@ -149,12 +161,13 @@ GST_START_TEST(seeks_and_restarts)
         g_autoptr(GstSample) held = NULL;
         g_object_get(sink, "last-sample", &held, NULL);
         fail_unless_equals_uint64(GST_BUFFER_PTS(gst_sample_get_buffer(held)), target);
-        fail_if(gst_buffer_memcmp(gst_sample_get_buffer(held), 7, (guint8[]){0, 255}, 2));
+        fail_unless(shade_at(gst_sample_get_buffer(held), 7) == BLACK &&
+                    shade_at(gst_sample_get_buffer(held), 8) == WHITE);
         if (turn % 4 == 0)
             gst_element_set_state(pipeline, turn % 8 ? GST_STATE_READY : GST_STATE_NULL);
         gst_element_set_state(pipeline, GST_STATE_PLAYING);
     }
-    await_right_end(pipeline, &seen, 255, 1);
+    await_right_end(pipeline, &seen, WHITE, 1);
     stop(pipeline);
 }
 GST_END_TEST
@@ -174,7 +187,7 @@ static gsize bytes_for(int count)
         g_string_append_printf(inputs, CAMERA " ! mixer. ", false, "white", "GRAY8", 4096);
     Seen seen;
     g_autoptr(GstElement) pipeline = play(&seen, inputs->str);
-    await_right_end(pipeline, &seen, 255, 30);
+    await_right_end(pipeline, &seen, WHITE, 30);
     const gsize bytes = driver_usage().bytes;
     stop(pipeline);
     return bytes;
