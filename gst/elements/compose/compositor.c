@@ -309,10 +309,18 @@ static GstStateChangeReturn change_state(GstElement *element, GstStateChange tra
                                           GST_ELEMENT_CLASS(PARENT));
 }
 
+static GstPadTemplate *sink_template_new(void)
+{
+    return gst_object_ref_sink(gst_climg_template_new("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST,
+                                                      gst_climg_compositor_template_caps(GST_PAD_SINK),
+                                                      gst_climg_compositor_pad_get_type()));
+}
+
 static GstAggregatorPad *create_new_pad(GstAggregator *base, GstPadTemplate *template, const char *name,
                                         const GstCaps *caps)
 {
-    GstAggregatorPad *pad = PARENT->create_new_pad(base, template, name, caps);
+    g_autoptr(GstPadTemplate) usable = sink_template_new();
+    GstAggregatorPad *pad = PARENT->create_new_pad(base, usable, name, caps);
     if (pad)
         ((GstClimgCompositorPad *)pad)->number =
             g_ascii_strtoull(GST_PAD_NAME(pad) + strlen("sink_"), NULL, 10);
@@ -368,12 +376,20 @@ static void finalize(GObject *object)
     G_OBJECT_CLASS(PARENT)->finalize(object);
 }
 
-static void add_template(GstElementClass *klass, const char *name, GstPadDirection direction,
-                         GstPadPresence presence, GType pad_type)
+/* A link is refused outright if no request template takes its caps. So the class's takes any raw video, and a
+ * pad with the true one says what is wrong. */
+static void add_templates(GstElementClass *klass)
 {
-    GstCaps *caps = gst_climg_compositor_template_caps(direction);
+    g_autoptr(GstPadTemplate) usable = sink_template_new();
+    g_autoptr(GstCaps) caps = gst_caps_make_writable(gst_pad_template_get_caps(usable));
+    gst_caps_append_structure(caps, gst_structure_new_empty("video/x-raw"));
+    gst_element_class_add_pad_template(
+        klass, gst_pad_template_new_with_gtype("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST, caps,
+                                               gst_climg_compositor_pad_get_type()));
     gst_element_class_add_pad_template(klass,
-                                       gst_climg_template_new(name, direction, presence, caps, pad_type));
+                                       gst_climg_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS,
+                                                              gst_climg_compositor_template_caps(GST_PAD_SRC),
+                                                              GST_TYPE_AGGREGATOR_PAD));
 }
 
 static void gst_climg_compositor_class_init(GstClCompositorClass *klass)
@@ -385,8 +401,7 @@ static void gst_climg_compositor_class_init(GstClCompositorClass *klass)
     element->change_state = change_state;
     element->request_new_pad = request_new_pad;
     element->release_pad = release_pad;
-    add_template(element, "sink_%u", GST_PAD_SINK, GST_PAD_REQUEST, gst_climg_compositor_pad_get_type());
-    add_template(element, "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD);
+    add_templates(element);
     gst_element_class_set_static_metadata(element, "OpenCL compositor", "Filter/Editor/Video/Compositor",
                                           "Scales, converts and blends any number of streams into one",
                                           GST_CLIMG_AUTHORS);
