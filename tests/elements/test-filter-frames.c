@@ -194,11 +194,7 @@ GST_START_TEST(regions_of_interest_follow_the_geometry)
 
     g_autoptr(Rig) rig = rig_new(filter->description, filter->output);
     g_autoptr(GstBuffer) output = rig_transform(rig, input->caps, buffer);
-    fail_unless_equals_int(gst_buffer_get_n_meta(output, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE),
-                           filter->regions != REGIONS_DROPPED);
-    if (filter->regions == REGIONS_DROPPED)
-        return;
-
+    fail_unless_equals_int(gst_buffer_get_n_meta(output, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE), 1);
     region = gst_buffer_get_video_region_of_interest_meta_id(output, 7);
     fail_unless(region && gst_video_region_of_interest_meta_get_param(region, "detection"));
     fail_unless_equals_string(g_quark_to_string(region->roi_type), "face");

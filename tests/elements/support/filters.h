@@ -6,7 +6,6 @@
 typedef enum {
     REGIONS_KEPT,
     REGIONS_MOVED,
-    REGIONS_DROPPED,
 } RegionFate;
 
 typedef struct {
