@@ -90,6 +90,8 @@ SHAPES climg_remap_wide = {CPU(16, 2048, 16), GPU(2, 32, 4, 64, 16)};
 SHAPES climg_transpose_narrow = {CPU(8, 256, 128), GPU(8, 8, 16, 64, 128)};
 SHAPES climg_transpose_wide = {CPU(8, 256, 128), GPU(4, 16, 16, 64, 64)};
 
+SHAPES climg_two_thirds_narrow = {CPU(8, 2048, 16), GPU(8, 16, 8, 256, 16)};
+SHAPES climg_two_thirds_wide = {CPU(8, 2048, 16), GPU(2, 32, 4, 128, 8)};
 SHAPES climg_resize_columns = {CPU(8, 2048, 8), GPU(4, 64, 1, 256, 4)};
 
 /* A GPU's tile gives each item one run of the source, and every tile is whole chunks of whole pixels. */

@@ -96,6 +96,13 @@ def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
 
     for memory in ("system", "pinned", "device"):
         yield Pipeline(f"chain {memory}", partial(throughput, stream(CHAIN, "NV12", memory)))
+    for size, (width, height) in (("1080p", SIZES["1080p"]), ("720p", SIZES["720p"])):
+        for name, scaler in [("clresize", "clresize"), ("videoscale", "videoscale method=catrom n-threads=0")]:
+            memory = "device" if on_gpu and name == "clresize" else "system"
+            description = stream(
+                f"{scaler} ! video/x-raw,width={width},height={height}", "NV12", memory, "4K", warmup=2
+            )
+            yield Pipeline(f"shrink 4K-{size} {name}", partial(throughput, description))
     faces = " ".join(f"{20 + i % 10 * 188} {30 + i // 10 * 205} {60 + 2 * i} {75 + 2 * i}" for i in range(50))
     for name, element_line in [("50-regions", f'clredact rectangles="{faces}"'), ("whole-frame-clblur", "clblur")]:
         yield Pipeline(f"redact {name}", partial(throughput, stream(element_line, "NV12", "device")))

@@ -42,6 +42,12 @@ def test_any_ratio_along_each_axis(rng, interpolation):
         assert_resizes(rng, source, size, interpolation)
 
 
+@pytest.mark.parametrize("type_name", ["8UC1", "8UC3", "8UC4", "16UC1", "32FC1"])
+def test_two_thirds(rng, type_name):
+    for across, down in [(1, 1), (9, 3), (200, 11), *rng.integers(1, 40, (3, 2)).tolist()]:
+        assert_resizes(rng, noise(rng, 3 * across, 3 * down, type_name), (2 * across, 2 * down), "linear")
+
+
 @pytest.mark.parametrize("interpolation", ["area", "lanczos"])
 def test_hundreds_of_pixels_become_one(rng, interpolation):
     assert_resizes(rng, noise(rng, 431, 5, "8UC3"), (2, 3), interpolation)

@@ -8,7 +8,7 @@
 #include <climg/resize.h>
 #include <math.h>
 
-extern const ClimgSource climg_halve_cl, climg_resize_cl, climg_resize_wide_cl;
+extern const ClimgSource climg_halve_cl, climg_resize_cl, climg_resize_wide_cl, climg_two_thirds_cl;
 
 #define ONE ((double)(G_GINT64_CONSTANT(1) << AXIS_FRACTION_BITS))
 /* Twice the longest side, since a subsampled plane's window can be longer than the plane. */
@@ -85,6 +85,16 @@ static bool halve(const ClimgImage *src, const ClimgImage *dst, GError **error)
                         error);
 }
 
+static bool shrink_to_two_thirds(const ClimgImage *src, const ClimgImage *dst, GError **error)
+{
+    const ClimgShapes *shapes =
+        climg_pixel_bytes(dst) < 4 ? &climg_two_thirds_narrow : &climg_two_thirds_wide;
+    return climg_launch(&(ClimgLaunch){&climg_two_thirds_cl, "two_thirds", climg_shape(shapes, dst),
+                                       dst->width, dst->height, NULL,
+                                       CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst))},
+                        error);
+}
+
 static bool shrinks(double width, double height, int out_width, int out_height)
 {
     return width > LEAST_FILTERED_SHRINK * out_width || height > LEAST_FILTERED_SHRINK * out_height;
@@ -113,6 +123,9 @@ static bool resize(const ClimgImage *src, const ClimgImage *dst, ClimgResizePara
     if (is_whole && src->width == 2 * dst->width && src->height == 2 * dst->height &&
         (how == CLIMG_INTERPOLATION_LINEAR || how == CLIMG_INTERPOLATION_AREA))
         return halve(src, dst, error);
+    if (is_whole && 2 * src->width == 3 * dst->width && 2 * src->height == 3 * dst->height &&
+        how == CLIMG_INTERPOLATION_LINEAR)
+        return shrink_to_two_thirds(src, dst, error);
 
     const ResizeAxis across = make_axis(how, wanted.source_x, width, dst->width);
     const ResizeAxis down = make_axis(how, wanted.source_y, height, dst->height);

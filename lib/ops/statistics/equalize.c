@@ -123,10 +123,10 @@ static bool clahe_plane(const ClimgPlane *plane, gconstpointer params, GError **
 
 bool climg_equalize_histogram_frame(const ClimgFrame *src, const ClimgFrame *dst, GError **error)
 {
-    return climg_for_each_plane(
-        src, dst,
-        &(ClimgPlaneWork){equalize_plane, NULL, CLIMG_CHROMA_KEPT, CLIMG_READS_IN_PLACE, .needs_luma = true},
-        error);
+    return climg_for_each_plane(src, dst,
+                                &(ClimgPlaneWork){equalize_plane, NULL, CLIMG_CHROMA_KEPT,
+                                                  CLIMG_READS_NEIGHBOURS, .needs_luma = true},
+                                error);
 }
 
 bool climg_clahe_frame(const ClimgFrame *src, const ClimgFrame *dst, const ClimgClaheParams *params,
@@ -134,6 +134,6 @@ bool climg_clahe_frame(const ClimgFrame *src, const ClimgFrame *dst, const Climg
 {
     return climg_for_each_plane(
         src, dst,
-        &(ClimgPlaneWork){clahe_plane, params, CLIMG_CHROMA_KEPT, CLIMG_READS_IN_PLACE, .needs_luma = true},
+        &(ClimgPlaneWork){clahe_plane, params, CLIMG_CHROMA_KEPT, CLIMG_READS_NEIGHBOURS, .needs_luma = true},
         error);
 }

@@ -6,6 +6,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image as Picture
 from support import float64
 from support.binding import climg
 from support.scaling import resized
@@ -38,6 +39,26 @@ def resize(interpolation: str, factor: float, width: int, height: int) -> Operat
         cv_cuda=None
         if interpolation == "lanczos"
         else lambda cv, src, dst: cv.resize_into(dst, src, getattr(cv.Interp, interpolation.upper())),
+    )
+
+
+def filtered_shrink(factor: float, width: int, height: int) -> Operation:
+    """Our default, which is a widened Catmull-Rom as Pillow's bicubic is, against NPP's Lanczos."""
+    size = round(width * factor), round(height * factor)
+
+    def reference(image: Array, rows: Array) -> Array:
+        planes = (Picture.fromarray(plane.astype(np.float32)) for plane in np.moveaxis(image, -1, 0))
+        result = np.dstack([np.asarray(plane.resize(size, Picture.Resampling.BICUBIC)) for plane in planes])
+        result[:2] = result[-2:] = result[:, :2] = result[:, -2:] = np.nan  # where Pillow drops taps, and we replicate
+        chosen: Array = result[rows]
+        return chosen
+
+    return Operation(
+        lambda src, dst: climg.bind("resize", src, dst, interpolation="auto"),
+        None,
+        reference,
+        output=(size[1], size[0], 0),
+        npp=Npp("nppig", partial(geometry_npp.resize, "lanczos")),
     )
 
 
@@ -162,6 +183,8 @@ TABLE = [
     Entry("resize-area-sixth", partial(resize, "area", 1 / 6)),
     Entry("resize-lanczos-half", partial(resize, "lanczos", 1 / 2)),
     Entry("resize-lanczos-double", partial(resize, "lanczos", 2)),
+    Entry("resize-auto-half", partial(filtered_shrink, 1 / 2)),
+    Entry("resize-auto-third", partial(filtered_shrink, 1 / 3)),
     Entry("perspective-nearest", partial(perspective, "nearest")),
     Entry("perspective-linear", partial(perspective, "linear"), BYTE_TYPES),
     Entry("perspective-cubic", partial(perspective, "cubic")),

@@ -3,7 +3,7 @@
 const Filter geometry_filters[] = {
     {"clborder", "clborder left=3 right=2 top=2 border=reflect", .change = {"bottom", "5"},
      .regions = REGIONS_MOVED},
-    {"clcrop", "clcrop left=1 top=2", .change = {"right", "3"}, .regions = REGIONS_MOVED},
+    {"clcrop", "clcrop left=-1 right=-1", "width=[1,21]", .change = {"left", "2"}, .regions = REGIONS_MOVED},
     {"clflip", "clflip video-direction=90r", .change = {"video-direction", "horiz"},
      .mistake = {"video-direction", "custom"}, .regions = REGIONS_MOVED},
     {"clpyrdown", "clpyrdown", .change = {"levels", "2"}, .regions = REGIONS_MOVED},
