@@ -3,7 +3,7 @@
 
 /* An event costs the host as much as a small kernel, so fences that come in quick succession share one.
  * Whoever waits for an older fence still finds an event that is not at the very end of the queue. */
-#define FENCES_FOR_AN_EVENT 3
+#define FENCES_FOR_AN_EVENT 4
 #define QUICK_SUCCESSION_US 200
 
 struct ClimgFence {
@@ -23,9 +23,12 @@ ClimgFence *climg_buffer_fence(ClimgBuffer *buffer, ClimgSide side)
         buffer, CLIMG_KERNELS | (side == CLIMG_SIDE_HOST ? CLIMG_DOWNLOADS : CLIMG_UPLOADS));
     fence->outcome = g_atomic_rc_box_acquire(buffer->outcome);
     const guint64 kernels = fence->point.batch[CLIMG_QUEUE_COMPUTE];
+    if (kernels <= MAX(device->marked_batch, device->fenced_batch))
+        return fence;
+    device->fenced_batch = kernels;
     const gint64 now = g_get_monotonic_time();
-    if (kernels > device->marked_batch && (++device->unmarked_fences >= FENCES_FOR_AN_EVENT ||
-                                           now - device->fence_marked_at > QUICK_SUCCESSION_US)) {
+    if (++device->unmarked_fences >= FENCES_FOR_AN_EVENT ||
+        now - device->fence_marked_at > QUICK_SUCCESSION_US) {
         device->fence_marked_at = now;
         climg_mark_kernels_locked(device, kernels);
         climg_hand_over_locked(device);

@@ -59,6 +59,7 @@ struct ClimgDevice {
     guint64 last_batch, submitted_batch;
     guint64 marked_batch; /* the latest whose kernels will be followed by an event */
     int unmarked_fences;
+    guint64 fenced_batch; /* further fences on it are not counted */
     gint64 fence_marked_at;
     bool is_submitting, is_polling;
     int queue_claims; /* threads that wait to replace a queue, for which submission pauses */

@@ -6,8 +6,6 @@
 
 /* Events that nobody waits for are looked at once there are this many. */
 #define MOST_UNWATCHED_EVENTS 64
-#define CROWD 2
-#define BACKLOG_EVENTS 9
 
 static void spoil_results(const ClimgCommand *command, cl_int status, const char *action)
 {
@@ -100,28 +98,17 @@ static void submit_oldest_batch(ClimgDevice *device)
     climg_poll_locked(device, unwatched);
 }
 
-/* While several threads wait for a device that has plenty to do, batches are left to grow. The one that polls
- * hands them over as the device catches up. */
-static bool is_backlogged(const ClimgDevice *device)
-{
-    guint events = 0;
-    for (int queue = 0; queue < CLIMG_QUEUES; queue++)
-        events += device->events[queue].length;
-    return device->is_polling && device->sleepers.length >= CROWD && events >= BACKLOG_EVENTS;
-}
-
 static void submit_up_to(ClimgDevice *device, guint64 last_batch)
 {
     if (device->is_submitting)
         return;
     device->is_submitting = true;
-    while (device->batches.head && device->submitted_batch < last_batch && !device->queue_claims &&
-           !is_backlogged(device))
+    while (device->batches.head && device->submitted_batch < last_batch && !device->queue_claims)
         submit_oldest_batch(device);
     device->is_submitting = false;
     if (device->queue_claims)
         g_cond_broadcast(&device->changed);
-    else if (device->batches.head && !is_backlogged(device))
+    else if (device->batches.head)
         g_thread_pool_push(device->relief, device, NULL);
 }
 

@@ -117,8 +117,7 @@ static void poll_until(ClimgDevice *device, ClimgPoint point)
     device->is_polling = true;
     for (gint64 since = g_get_monotonic_time();;) {
         const ClimgPoint before = device->finished;
-        climg_poll_locked(device, device->batches.head ? device->recorded : device->awaited);
-        climg_hand_over_locked(device);
+        climg_poll_locked(device, device->awaited);
         if (is_over(device, point))
             break;
         const gint64 now = g_get_monotonic_time();
@@ -131,7 +130,6 @@ static void poll_until(ClimgDevice *device, ClimgPoint point)
         g_mutex_lock(&device->lock);
     }
     device->is_polling = false;
-    climg_hand_over_locked(device);
 }
 
 static void sleep_until_woken(ClimgDevice *device, ClimgPoint point)

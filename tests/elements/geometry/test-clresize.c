@@ -141,7 +141,7 @@ GST_END_TEST
 GST_START_TEST(a_side_that_is_worked_out_is_even_for_subsampled_video)
 {
     g_autoptr(Picture) input = picture_noise("NV12", 64, 36);
-    g_autoptr(Picture) got = through(input, "clresize", "width=48");
+    g_autoptr(Picture) got = through(input, "clresize", "width=48,pixel-aspect-ratio=1/1");
     fail_unless_equals_int(got->info.height % 2, 0);
     fail_unless(abs(got->info.height - 27) == 1);
 }
