@@ -117,21 +117,44 @@ static CUresult enqueue_copy(const ClimgRows *rows, CUstream stream)
     return cuda.cuMemcpy2DAsync_v2(&copy, stream);
 }
 
+enum { /* microseconds */
+    LONGEST_SPIN = 50,
+    SHORTEST_NAP = 100,
+    TICK = 1000,
+};
+
+/* The waits of other threads between two of one thread's that make it one of a crowd. */
+#define CROWD 8
+
+/* Decoders spin while the GPU is with OpenCL, so each change between the APIs costs CPU time. In a crowd,
+ * threads therefore go on together at the next tick, and their kernels share one change. A thread whose waits
+ * come too fast to spare a tick does not join in. Returns whether the thread is alone. */
+static bool join_crowd(gint64 now)
+{
+    static guint waits; /* atomic */
+    static _Thread_local struct {
+        guint waits;
+        gint64 time;
+    } previous;
+    const guint count = g_atomic_int_add(&waits, 1), others = count - previous.waits;
+    if (others >= CROWD && now - previous.time > (gint64)2 * TICK)
+        g_usleep(TICK - now % TICK);
+    previous.waits = count + 1;
+    previous.time = now;
+    return others == 0;
+}
+
 /* The driver's own wait spins a core for as long as the GPU is busy with OpenCL. */
 static CUresult await_stream(CUstream stream)
 {
-    enum { /* microseconds */
-        LONGEST_SPIN = 50,
-        SHORTEST_NAP = 100,
-        LONGEST_NAP = 1000,
-    };
+    const bool is_alone = join_crowd(g_get_monotonic_time());
     for (const gint64 since = g_get_monotonic_time();;) {
         const CUresult result = cuda.cuStreamQuery(stream);
         if (result != CUDA_ERROR_NOT_READY)
             return result;
         const gint64 waited = g_get_monotonic_time() - since;
-        if (waited > LONGEST_SPIN)
-            g_usleep(CLAMP(waited / 2, SHORTEST_NAP, LONGEST_NAP));
+        if (!is_alone || waited > LONGEST_SPIN)
+            g_usleep(CLAMP(waited / 2, SHORTEST_NAP, TICK));
     }
 }
 
