@@ -52,13 +52,13 @@ GST_START_TEST(it_is_conversion_in_every_format_and_layout)
                                           "GRAY16_LE"};
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
         g_autoptr(Picture) input = picture_noise(formats[i], 21, 11);
-        g_autoptr(Picture) want = through(input, "clcvtcolor", "format=RGB");
+        g_autoptr(Picture) want = through(input, "clcvtcolor", "format=RGBA64_LE");
         g_autoptr(Rig) rig = rig_new("cltensor", NULL);
         const Layout layout = {.row_padding = 6, .plane_gap = 2, .memory_per_plane = true};
         g_autoptr(GstBuffer) tensor = rig_transform(rig, input->caps, picture_pack(input, &layout));
         FOR_EACH_SAMPLE (want, c, x, y)
-            fail_unless(fabsf(255 * value_at(tensor, (c * 11 + y) * 21 + x) - *picture_at(want, c, x, y)) <
-                            0.51,
+            fail_unless(c == 3 || fabs(65535.0 * value_at(tensor, (c * 11 + y) * 21 + x) -
+                                       *picture_at(want, c, x, y)) < 1,
                         "%s differs at (%d, %d)", formats[i], x, y);
     }
 }
