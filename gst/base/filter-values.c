@@ -2,11 +2,11 @@
  * bad set is refused before anything has changed. */
 #include "base/filter.h"
 
-static bool load(gpointer settings, gpointer filter, GError **error)
+static bool load(GstClimgFilter *self, GstClimgSettings *settings, GError **error)
 {
-    GstClimgFilter *self = filter;
-    return !self->element->load ||
-           self->element->load(settings, self->values.active, self->output.device, error);
+    return gst_climg_settings_check(settings, error) &&
+           (!self->element->load ||
+            self->element->load(settings, self->values.active, self->output.device, error));
 }
 
 /* Takes over `job`, which may be NULL. */
@@ -33,7 +33,7 @@ void gst_climg_filter_preload(GstClimgFilter *self)
 {
     /* They are loaded again with the first caps, which is where faults are reported. */
     g_autoptr(GstClimgSettings) settings = gst_climg_values_start(&self->values);
-    if (gst_climg_settings_check(settings, NULL) && load(settings, self, NULL))
+    if (load(self, settings, NULL))
         gst_climg_values_activate(&self->values, settings);
 }
 
@@ -127,21 +127,11 @@ static void activate(GstClimgFilter *self, GstClimgJob *job)
     replace_job(self, job);
 }
 
-static bool finish_building(GstClimgFilter *self)
-{
-    g_autoptr(GError) error = NULL;
-    const bool built = gst_climg_builder_end(&self->builder, &error);
-    g_autoptr(GstClimgJob) job = g_steal_pointer(&self->next_job);
-    if (job && built)
-        activate(self, g_steal_pointer(&job));
-    return built || refuse(self, error);
-}
-
+/* Plans loaded values for the stream, and activates them now or once their kernels are built. */
 static bool take_up(GstClimgFilter *self, GstClimgSettings *settings, bool may_come_late, GError **error)
 {
     GstClimgStream stream = self->stream;
-    if (!gst_climg_settings_check(settings, error) || !load(settings, self, error) ||
-        (may_change_caps(self, settings) && !predict_output(self, settings, &stream, error)))
+    if (may_change_caps(self, settings) && !predict_output(self, settings, &stream, error))
         return false;
     g_autoptr(GstClimgJob) job = gst_climg_job_new(self, settings, &stream, error);
     if (!job)
@@ -157,9 +147,19 @@ static bool take_up(GstClimgFilter *self, GstClimgSettings *settings, bool may_c
     return true;
 }
 
+/* The values are planned again, because downstream may have changed the caps during the build. */
+static bool finish_building(GstClimgFilter *self)
+{
+    g_autoptr(GError) error = NULL;
+    const bool built = gst_climg_builder_end(&self->builder, &error);
+    g_autoptr(GstClimgJob) job = g_steal_pointer(&self->next_job);
+    return (built && (!job || take_up(self, job->settings, false, &error))) || refuse(self, error);
+}
+
 bool gst_climg_filter_refresh(GstClimgFilter *self)
 {
-    /* A stream that nothing paces loses no frames by waiting, and so gets new values at its very next frame.
+    /* A stream that is neither live nor synchronised can wait for a build, so its next frame has the new
+     * values.
      */
     const bool may_come_late = self->job && self->has_made_frame && g_atomic_int_get(&self->is_paced) &&
                                !self->element->never_reverts && !gst_climg_values_are_tied(&self->values);
@@ -169,21 +169,22 @@ bool gst_climg_filter_refresh(GstClimgFilter *self)
         return false;
     g_autoptr(GstClimgSettings) settings = gst_climg_values_take(&self->values);
     g_autoptr(GError) error = NULL;
-    return !settings || take_up(self, settings, may_come_late, &error) || refuse(self, error);
+    return !settings || (load(self, settings, &error) && take_up(self, settings, may_come_late, &error)) ||
+           refuse(self, error);
 }
 
 bool gst_climg_filter_refresh_for_caps(GstClimgFilter *self)
 {
     if (!finish_building(self))
         return false;
-    /* Values that have no say in the caps are best judged against the new stream, at its first frame. */
+    /* Values that cannot change the caps are checked against the new stream, at its first frame. */
     if (self->has_made_frame && self->element->geometry == GST_CLIMG_KEEPS_GEOMETRY)
         return true;
     g_autoptr(GstClimgSettings) settings = gst_climg_values_take(&self->values);
     g_autoptr(GError) error = NULL;
     if (!settings)
         return self->values.active;
-    if (!gst_climg_settings_check(settings, &error) || !load(settings, self, &error))
+    if (!load(self, settings, &error))
         return refuse(self, error);
     if (self->has_stream)
         gst_base_transform_reconfigure_src(&self->parent);

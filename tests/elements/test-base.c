@@ -120,6 +120,25 @@ GST_START_TEST(a_live_stream_goes_on_while_a_kernel_is_built)
 }
 GST_END_TEST
 
+GST_START_TEST(downstream_may_change_size_while_a_kernel_is_built)
+{
+    g_autoptr(Picture) input = picture_noise("GRAY8", 16, 8);
+    g_autoptr(Rig) rig = rig_new("clresize interpolation=nearest", "width=32,height=16");
+    gst_harness_set_live(rig->harness, TRUE);
+    picture_free(rig_process(rig, input));
+    rig_set(rig, "interpolation", "cubic");
+    gst_harness_set_sink_caps_str(rig->harness, "video/x-raw,width=24,height=12");
+    g_autoptr(Picture) old = rig_process(rig, input), got = rig_process(rig, input);
+    while (pictures_equal(got, old)) {
+        g_usleep(10 * G_TIME_SPAN_MILLISECOND);
+        picture_free(got);
+        got = rig_process(rig, input);
+    }
+    g_autoptr(Picture) want = through(input, "clresize interpolation=cubic", "width=24,height=12");
+    assert_near(got, want, 0, "the first frame with the new value");
+}
+GST_END_TEST
+
 GST_START_TEST(one_streams_failure_leaves_another_alone)
 {
     g_autoptr(Picture) input = picture_noise("GRAY8", 16, 8);
@@ -150,6 +169,7 @@ static Suite *base_suite(void)
     tcase_add_test(tcase, an_empty_gap_buffer_is_no_error);
     tcase_add_test(tcase, transfer_and_primaries_travel_through_rgb);
     tcase_add_test(tcase, a_live_stream_goes_on_while_a_kernel_is_built);
+    tcase_add_test(tcase, downstream_may_change_size_while_a_kernel_is_built);
     tcase_add_test(tcase, one_streams_failure_leaves_another_alone);
     return suite;
 }
