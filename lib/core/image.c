@@ -4,10 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    ROW_ALIGNMENT = 64
-};
-
 static const ClimgDepthInfo depths[] = {
     [CLIMG_DEPTH_8U] = {"8U", 1, 0, 255, 255},
     [CLIMG_DEPTH_16U] = {"16U", 2, 0, 65535, 65535},
@@ -39,6 +35,12 @@ int climg_pixel_bytes(const ClimgImage *image)
 int climg_row_bytes(const ClimgImage *image)
 {
     return image->width * climg_pixel_bytes(image);
+}
+
+int climg_padded_row_bytes(const ClimgImage *image)
+{
+    const int alignment = 64;
+    return climg_round_up(climg_row_bytes(image), alignment);
 }
 
 void climg_encode_sample(ClimgDepth depth, double value, guint8 *bytes)
@@ -161,6 +163,12 @@ bool climg_check_alike(const ClimgImage *image, const char *role, const ClimgIma
            climg_check_size(image, role, like->width, like->height, error);
 }
 
+bool climg_is_same_view(const ClimgImage *a, const ClimgImage *b)
+{
+    return a->buffer == b->buffer && a->offset == b->offset && a->stride == b->stride &&
+           climg_pixel_bytes(a) == climg_pixel_bytes(b);
+}
+
 bool climg_images_overlap(const ClimgImage *a, const ClimgImage *b)
 {
     const ByteRange in_a = byte_range(a), in_b = byte_range(b);
@@ -189,7 +197,7 @@ bool climg_image_alloc(ClimgImage *image, ClimgDevice *device, int width, int he
     *image = (ClimgImage){.width = width, .height = height, .depth = depth, .channels = channels};
     if (!check_type_and_size(image, "image", error))
         return false;
-    image->stride = climg_round_up(climg_row_bytes(image), ROW_ALIGNMENT);
+    image->stride = climg_padded_row_bytes(image);
     image->buffer = climg_buffer_new(device, MIN((guint64)image->stride * height, G_MAXSIZE), error);
     return image->buffer;
 }
@@ -223,35 +231,36 @@ bool climg_image_crop(const ClimgImage *image, ClimgImage *part, int x, int y, i
     return true;
 }
 
-/* For a copy to or from `pixels`, which are checked too. */
-static guint8 *map_image(const ClimgImage *image, ClimgAccess access, const void *pixels, gssize stride,
-                         GError **error)
+void climg_copy_mapped_image(const ClimgImage *image, guint8 *bytes, ClimgAccess access, void *pixels,
+                             gssize stride)
+{
+    guint8 *top = bytes + image->offset;
+    const gsize row = climg_row_bytes(image);
+    climg_copy_rows(access == CLIMG_ACCESS_WRITE
+                        ? (ClimgRows){top, image->stride, pixels, stride, row, image->height}
+                        : (ClimgRows){pixels, stride, top, image->stride, row, image->height});
+}
+
+static bool copy_image(const ClimgImage *image, ClimgAccess access, void *pixels, gssize stride,
+                       GError **error)
 {
     if (!climg_check_any_image(image, "image", error) || !climg_given(pixels, error) ||
         !climg_check_stride(image, "host's pixels", stride, error))
-        return NULL;
+        return false;
     guint8 *bytes = climg_buffer_begin_copy(image->buffer, access, error);
-    return bytes ? bytes + image->offset : NULL;
+    if (!bytes)
+        return false;
+    climg_copy_mapped_image(image, bytes, access, pixels, stride);
+    climg_buffer_end_copy(image->buffer);
+    return true;
 }
 
 bool climg_image_write(const ClimgImage *image, const void *pixels, gssize stride, GError **error)
 {
-    guint8 *mapped = map_image(image, CLIMG_ACCESS_WRITE, pixels, stride, error);
-    if (!mapped)
-        return false;
-    climg_copy_rows(
-        (ClimgRows){mapped, image->stride, pixels, stride, climg_row_bytes(image), image->height});
-    climg_buffer_end_copy(image->buffer);
-    return true;
+    return copy_image(image, CLIMG_ACCESS_WRITE, (void *)pixels, stride, error);
 }
 
 bool climg_image_read(const ClimgImage *image, void *pixels, gssize stride, GError **error)
 {
-    const guint8 *mapped = map_image(image, CLIMG_ACCESS_READ, pixels, stride, error);
-    if (!mapped)
-        return false;
-    climg_copy_rows(
-        (ClimgRows){pixels, stride, mapped, image->stride, climg_row_bytes(image), image->height});
-    climg_buffer_end_copy(image->buffer);
-    return true;
+    return copy_image(image, CLIMG_ACCESS_READ, pixels, stride, error);
 }

@@ -35,6 +35,9 @@ const ClimgDepthInfo *climg_depth_info(ClimgDepth depth);
 int climg_pixel_bytes(const ClimgImage *image);
 int climg_row_bytes(const ClimgImage *image);
 
+/* The stride of the images and frames that the library allocates. */
+int climg_padded_row_bytes(const ClimgImage *image);
+
 /* Writes the bytes of the sample nearest to `value`. */
 void climg_encode_sample(ClimgDepth depth, double value, guint8 *bytes);
 
@@ -55,6 +58,7 @@ bool climg_check_type(const ClimgImage *image, const char *role, ClimgDepth dept
 bool climg_check_same_type(const ClimgImage *src, const ClimgImage *dst, GError **error);
 bool climg_check_stride(const ClimgImage *image, const char *role, gssize stride, GError **error);
 bool climg_check_size(const ClimgImage *image, const char *role, int width, int height, GError **error);
+bool climg_is_same_view(const ClimgImage *a, const ClimgImage *b);
 bool climg_images_overlap(const ClimgImage *a, const ClimgImage *b);
 bool climg_check_apart(const ClimgImage *input, const ClimgImage *output, GError **error);
 
@@ -68,3 +72,7 @@ bool climg_scratch_image(ClimgImage *image, const ClimgImage *beside, int width,
 /* A map for the length of one copy on the host. Other threads that use the buffer wait for its end. */
 void *climg_buffer_begin_copy(ClimgBuffer *buffer, ClimgAccess access, GError **error);
 void climg_buffer_end_copy(ClimgBuffer *buffer);
+
+/* Copies between `pixels` and an image whose buffer is mapped at `bytes`. `access` is to the image. */
+void climg_copy_mapped_image(const ClimgImage *image, guint8 *bytes, ClimgAccess access, void *pixels,
+                             gssize stride);

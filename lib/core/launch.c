@@ -27,12 +27,6 @@ void climg_add_args(ClimgLaunchLists *lists, const ClimgArg *more)
     }
 }
 
-static bool is_same_view(const ClimgImage *a, const ClimgImage *b)
-{
-    return a->buffer == b->buffer && a->offset == b->offset && a->stride == b->stride &&
-           climg_pixel_bytes(a) == climg_pixel_bytes(b);
-}
-
 bool climg_check_launch_images(const ClimgArg *args, GError **error)
 {
     const ClimgDevice *device = climg_image_device(args[0].image);
@@ -43,7 +37,7 @@ bool climg_check_launch_images(const ClimgArg *args, GError **error)
             return climg_invalid(error, "The images of one operation are on different devices");
         for (const ClimgArg *other = args; other->name && arg->access == CLIMG_ACCESS_WRITE; other++)
             if (other->image && other->access == CLIMG_ACCESS_READ &&
-                !(other->is_pointwise && is_same_view(other->image, arg->image)) &&
+                !(other->is_pointwise && climg_is_same_view(other->image, arg->image)) &&
                 !climg_check_apart(other->image, arg->image, error))
                 return false;
     }

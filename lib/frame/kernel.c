@@ -1,6 +1,7 @@
 #include "frame/kernel.h"
 #include "core/shapes.h"
 #include "frame/packing.h"
+#include <climg/copy.h>
 
 static int siting_bits(ClimgGrid grid)
 {
@@ -96,6 +97,11 @@ bool climg_launch_on_frames(const ClimgFrameKernel *kernel, const ClimgFrame *sr
     if (climg_layout_info(dst)->packing)
         return climg_planar_twin(&planar, dst, error) &&
                climg_launch_on_frames(kernel, src, &planar, error) && climg_pack(&planar, dst, error);
+    /* Subsampled chroma is read beside the place that is written, so work in place needs a copy. */
+    if (climg_is_subsampled(climg_plane_grid(src, 1)) && climg_is_same_view(src->planes, dst->planes))
+        return climg_scratch_frame(&planar, src, src->layout, src->planes->width, src->planes->height,
+                                   src->planes->depth, error) &&
+               climg_copy_frame(src, &planar, error) && climg_launch_on_frames(kernel, &planar, dst, error);
     if (climg_layout_info(src)->chroma_shift[1] || climg_layout_info(dst)->chroma_shift[1])
         return climg_for_each_field(src, dst, launch_parts, (gpointer)kernel, error);
     return launch_parts(src, dst, (gpointer)kernel, error);

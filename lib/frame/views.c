@@ -1,10 +1,5 @@
 /* Making frames, and views of their parts. */
-#include "core/host-copy.h"
 #include "frame/layout.h"
-
-enum {
-    ROW_ALIGNMENT = 64
-};
 
 bool climg_frame_alloc(ClimgFrame *frame, ClimgDevice *device, ClimgLayout layout, int width, int height,
                        ClimgDepth depth, GError **error)
@@ -31,7 +26,7 @@ bool climg_frame_alloc(ClimgFrame *frame, ClimgDevice *device, ClimgLayout layou
                               depth,
                               climg_layout_info(frame)->channels[i]};
         const ClimgImage stored = climg_stored_plane(frame, i);
-        plane->stride = climg_round_up(climg_row_bytes(&stored), ROW_ALIGNMENT);
+        plane->stride = climg_padded_row_bytes(&stored);
         size += (guint64)plane->stride * plane->height;
     }
     ClimgBuffer *buffer = climg_buffer_new(device, MIN(size, G_MAXSIZE), error);
@@ -64,8 +59,9 @@ void climg_frame_clear(ClimgFrame *frame)
     *frame = (ClimgFrame){0};
 }
 
-bool climg_frame_write(const ClimgFrame *frame, const void *const pixels[4], const gssize strides[4],
-                       GError **error)
+/* `access` is to the frame. Planes that share a buffer are copied under one map. */
+static bool copy_planes(const ClimgFrame *frame, ClimgAccess access, void *const *pixels,
+                        const gssize *strides, GError **error)
 {
     if (!climg_check_frame(frame, "frame", error) || !climg_given(pixels, error) ||
         !climg_given(strides, error))
@@ -78,17 +74,27 @@ bool climg_frame_write(const ClimgFrame *frame, const void *const pixels[4], con
     }
     for (int i = 0; i < count;) {
         ClimgBuffer *buffer = frame->planes[i].buffer;
-        guint8 *bytes = climg_buffer_begin_copy(buffer, CLIMG_ACCESS_WRITE, error);
+        guint8 *bytes = climg_buffer_begin_copy(buffer, access, error);
         if (!bytes)
             return false;
         for (; i < count && frame->planes[i].buffer == buffer; i++) {
             const ClimgImage plane = climg_stored_plane(frame, i);
-            climg_copy_rows((ClimgRows){bytes + plane.offset, plane.stride, pixels[i], strides[i],
-                                        climg_row_bytes(&plane), plane.height});
+            climg_copy_mapped_image(&plane, bytes, access, pixels[i], strides[i]);
         }
         climg_buffer_end_copy(buffer);
     }
     return true;
+}
+
+bool climg_frame_write(const ClimgFrame *frame, const void *const pixels[4], const gssize strides[4],
+                       GError **error)
+{
+    return copy_planes(frame, CLIMG_ACCESS_WRITE, (void *const *)pixels, strides, error);
+}
+
+bool climg_frame_read(const ClimgFrame *frame, void *const pixels[4], const gssize strides[4], GError **error)
+{
+    return copy_planes(frame, CLIMG_ACCESS_READ, pixels, strides, error);
 }
 
 bool climg_frame_crop(const ClimgFrame *frame, ClimgFrame *part, int x, int y, int width, int height,

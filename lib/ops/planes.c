@@ -8,6 +8,11 @@ guint32 climg_spare_channels(const ClimgPlane *plane)
     return plane->spare_channel < 0 ? 0 : 1U << plane->spare_channel;
 }
 
+bool climg_keep_plane(const ClimgPlane *plane, GError **error)
+{
+    return climg_is_same_view(plane->src, plane->dst) || climg_copy(plane->src, plane->dst, error);
+}
+
 static bool has_straight_alpha(const ClimgFrame *frame)
 {
     return climg_layout_info(frame)->has_alpha && frame->alpha == CLIMG_ALPHA_STRAIGHT;
@@ -86,7 +91,7 @@ static bool treat_plane(const ClimgFrame *src, const ClimgFrame *dst, int index,
         return climg_frame_color(src, index, work->border_color, plane.border_value, error) &&
                work->operate(&plane, work->data, error);
     if (work->chroma == CLIMG_CHROMA_KEPT || index == 3)
-        return climg_copy(plane.src, plane.dst, error);
+        return climg_keep_plane(&plane, error);
     double neutral[4];
     return climg_frame_color(dst, index, 0, neutral, error) && climg_set(plane.dst, neutral, error);
 }

@@ -44,6 +44,9 @@ bool climg_for_each_plane(const ClimgFrame *src, const ClimgFrame *dst, const Cl
 /* That of the frame which `operate` sees. */
 ClimgLayout climg_working_layout(const ClimgFrame *frame, const ClimgPlaneWork *work);
 
+/* Copies a plane, unless the operation works in place. */
+bool climg_keep_plane(const ClimgPlane *plane, GError **error);
+
 /* A plane's `kept_channels`. */
 guint32 climg_spare_channels(const ClimgPlane *plane);
 

@@ -203,6 +203,37 @@ static void test_extremes_are_found_where_they_first_occur(void)
     g_assert_true(min.value == 235 && max.value == 235 && max.x == 0 && max.y == 0);
 }
 
+static bool change_pointwise(int operation, const ClimgFrame *src, const ClimgFrame *dst, GError **error)
+{
+    ClimgBalanceParams balance = CLIMG_BALANCE_PARAMS_INIT;
+    balance.hue = 0.3;
+    if (operation == 0)
+        return climg_arithmetic_frame(src, dst, CLIMG_ARITHMETIC_ADD, (double[]){9, 9, 9}, NULL, error);
+    return operation == 1 ? climg_combine_frames(src, src, NULL, dst, CLIMG_ARITHMETIC_ADD, NULL, error)
+                          : climg_balance_frame(src, dst, &balance, error);
+}
+
+static void test_pointwise_operations_work_in_place(void)
+{
+    for (int operation = 0; operation < 3; operation++) {
+        g_auto(ClimgFrame) frame = flat_nv12(0), apart = flat_nv12(0);
+        guint8 noise[HEIGHT * 3 / 2][WIDTH], got[HEIGHT * 3 / 2][WIDTH], want[HEIGHT * 3 / 2][WIDTH];
+        for (gsize i = 0; i < sizeof noise; i++)
+            noise[i / WIDTH][i % WIDTH] = g_test_rand_int();
+        const gssize strides[4] = {WIDTH, WIDTH};
+        g_autoptr(GError) error = NULL;
+        const bool ok = climg_frame_write(&frame, (const void *[4]){noise, noise[HEIGHT]}, strides, &error) &&
+                        change_pointwise(operation, &frame, &apart, &error) &&
+                        change_pointwise(operation, &frame, &frame, &error) &&
+                        climg_frame_read(&frame, (void *[4]){got, got[HEIGHT]}, strides, &error) &&
+                        climg_image_read(&apart.planes[0], want, WIDTH, &error) &&
+                        climg_image_read(&apart.planes[1], want[HEIGHT], WIDTH, &error);
+        g_assert_no_error(error);
+        g_assert_true(ok && memcmp(got, noise, sizeof got) != 0);
+        g_assert_cmpmem(got, sizeof got, want, sizeof want);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -213,6 +244,7 @@ int main(int argc, char **argv)
                     test_a_plan_replays_one_launch_on_other_frames);
     g_test_add_func("/plan/checks-frames-unlike-its-own", test_a_plan_checks_frames_unlike_its_own);
     g_test_add_func("/frame/a-crop-is-checked", test_a_crop_is_checked);
+    g_test_add_func("/frame/pointwise-operations-work-in-place", test_pointwise_operations_work_in_place);
     g_test_add_func("/mapping/moved-regions-cover-what-is-shown", test_moved_regions_cover_what_is_shown);
     g_test_add_func("/mapping/four-points-land-on-four-points", test_four_points_land_on_four_points);
     g_test_add_func("/view/threads-use-views-of-one-buffer", test_threads_use_views_of_one_buffer);

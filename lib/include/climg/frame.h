@@ -112,9 +112,11 @@ CLIMG_API bool climg_frame_alloc(ClimgFrame *frame, ClimgDevice *device, ClimgLa
 /* Releases the buffer of a frame from climg_frame_alloc(), and zeroes the frame. */
 CLIMG_API void climg_frame_clear(ClimgFrame *frame);
 
-/* Copies each plane from ordinary memory, as climg_image_write() does. */
+/* Copy each plane from or to ordinary memory, as climg_image_write() and climg_image_read() do. */
 CLIMG_API bool climg_frame_write(const ClimgFrame *frame, const void *const pixels[4],
                                  const gssize strides[4], GError **error);
+CLIMG_API bool climg_frame_read(const ClimgFrame *frame, void *const pixels[4], const gssize strides[4],
+                                GError **error);
 
 /* Makes `part` a view of a rectangle inside `frame`. It must start on a chroma sample, and in an interlaced
  * frame on the top field's; climg_crop_frame() copies from anywhere. */

@@ -104,7 +104,7 @@ static bool combine_plane(const ClimgPlane *plane, gconstpointer data, GError **
     const ptrdiff_t index = plane->src - plane->frame->planes;
     const bool keeps_alpha = job.operation != CLIMG_ARITHMETIC_SET;
     if (keeps_alpha && climg_layout_info(plane->frame)->places[3] == PLACE(index, 0) && index > 0)
-        return climg_copy(plane->src, plane->dst, error);
+        return climg_keep_plane(plane, error);
     job.arithmetic.kept_channels = keeps_alpha ? climg_spare_channels(plane) : 0;
     job.arithmetic.subsampled_x = plane->grid.step[0] > 1;
     job.arithmetic.subsampled_y = plane->grid.step[1] > 1;
