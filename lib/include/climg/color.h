@@ -48,10 +48,10 @@ typedef struct {
     ClimgToneMapping tone;
 } ClimgConvertColorParams;
 
-#define CLIMG_CONVERT_COLOR_PARAMS_INIT                                               \
-    {                                                                                 \
-        sizeof(ClimgConvertColorParams), CLIMG_INTERPOLATION_LINEAR, CLIMG_SPACE_NONE \
-    }
+/* clang-format off */
+#define CLIMG_CONVERT_COLOR_PARAMS_INIT {sizeof(ClimgConvertColorParams), CLIMG_INTERPOLATION_LINEAR, \
+    CLIMG_SPACE_NONE, false, {CLIMG_TONE_BT2390, 0, 0}}
+/* clang-format on */
 
 /* Converts between frames of one size and any layout, depth, matrix, range, chroma site, transfer and
  * primaries. Gray is the luma of a YUV frame, and the BT.601 luma of an RGB one.
