@@ -16,7 +16,7 @@ def denoised_planes(layout, clip, rng=None, **params):
     for planes in clip:
         results, deviations = [Image(plane, rng) for plane in planes], (ct.c_double * 3)()
         climg.denoise(
-            denoiser, frame(layout, [Image(plane, rng) for plane in planes]), frame(layout, results), **params
+            frame(layout, [Image(plane, rng) for plane in planes]), frame(layout, results), denoiser, **params
         )
         climg.denoiser_noise(denoiser, deviations)
         outputs.append([result.read() for result in results])
@@ -136,5 +136,5 @@ def test_mistakes():
     denoiser = climg.denoiser_new()
     for target, strength, words in [(other, -1, "strength"), (other, np.nan, "strength"), (large, 0, "6x6")]:
         with pytest.raises(Error, match=words):
-            climg.denoise(denoiser, small, target, strength=strength)
+            climg.denoise(small, target, denoiser, strength=strength)
     climg.denoiser_free(denoiser)

@@ -193,7 +193,7 @@ def test_state_is_kept_between_frames(gray):
     stabilizer, denoiser = climg.Stabilizer(), climg.Denoiser()
     stabilizer.push(gray, crop=0)
     assert np.allclose(stabilizer.pull(crop=0), np.eye(3)[:2])
-    assert climg.denoise(denoiser, gray, strength=4).shape == gray.shape
+    assert climg.denoise(gray, denoiser, strength=4).shape == gray.shape
     assert denoiser.noise()[0] == pytest.approx(4)
 
 

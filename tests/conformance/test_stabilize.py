@@ -59,7 +59,7 @@ def test_no_border_shows_whatever_the_shake(rng, look_ahead):
     clip, _ = shaky(rng, 25, shake=12, pan=9)
     for crop in (0, 0.02, 0.1, 0.5):
         tripod, smoothing, aspect = rng.random() < 0.5, int(rng.integers(1, 300)), rng.uniform(0.5, 2)
-        params = {"crop": crop, "tripod": tripod, "smoothing": smoothing, "pixel_aspect": aspect}
+        params = {"crop": crop, "tripod": tripod, "smoothing": smoothing, "pixel_aspect_ratio": aspect}
         matrices = steadying_matrices(clip, look_ahead, **params)
         assert_no_border(matrices)
         assert np.allclose(np.sqrt(np.linalg.det(matrices)) * (1 - crop), 1, atol=crop / 6 + 1e-9)
@@ -118,7 +118,7 @@ def test_pixels_that_are_not_square(rng):
     clip, cameras = shaky(rng, size=(640, 240))
     squeeze = np.array([[0.5, 0, -0.25], [0, 1, 0], [0, 0, 1]])
     narrow = [cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA) for picture in clip]
-    assert shake_of((steadying_matrices(narrow, pixel_aspect=2) @ squeeze @ cameras)[15:]) < 0.15
+    assert shake_of((steadying_matrices(narrow, pixel_aspect_ratio=2) @ squeeze @ cameras)[15:]) < 0.15
 
 
 def test_large_frames_are_tracked_at_a_lower_size(rng):

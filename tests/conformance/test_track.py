@@ -54,8 +54,8 @@ def test_tracks_agree_with_opencv(rng, window, dtype):
 
 def test_a_change_of_brightness_can_be_ignored(rng):
     first, second, points, _ = two_views(rng)
-    plain = track(rng, first, second, points, ignores_offset=True)
-    brighter = track(rng, first, second + 30, points, ignores_offset=True)
+    plain = track(rng, first, second, points, ignore_offset=True)
+    brighter = track(rng, first, second + 30, points, ignore_offset=True)
     assert np.median(np.abs(brighter - plain)[:, :2]) < 0.01
     assert np.median(np.abs(track(rng, first, second + 30, points) - plain)[:, :2]) > 0.1
 

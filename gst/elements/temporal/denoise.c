@@ -24,7 +24,7 @@ static bool process(gconstpointer settings, const GstClimgPicture *picture, GErr
         clear_state(denoiser);
     if (!*denoiser)
         *denoiser = climg_denoiser_new();
-    return climg_denoise(*denoiser, picture->src, picture->dst, &((const Settings *)settings)->params, error);
+    return climg_denoise(picture->src, picture->dst, *denoiser, &((const Settings *)settings)->params, error);
 }
 
 GST_CLIMG_FILTER(denoise) = {

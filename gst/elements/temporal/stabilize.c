@@ -21,7 +21,7 @@ static const GstClimgProperty properties[] = {
 static ClimgStabilizeParams params_for(const Settings *s, const GstClimgStream *stream)
 {
     ClimgStabilizeParams params = s->params;
-    params.pixel_aspect = gst_climg_pixel_aspect(&stream->in);
+    params.pixel_aspect_ratio = gst_climg_pixel_aspect(&stream->in);
     return params;
 }
 

@@ -23,7 +23,7 @@ CLIMG_API void climg_denoiser_free(ClimgDenoiser *denoiser);
 /* Filters the stream's next frame into `dst`, which has its size and format: over time along the motion, and
  * over space where earlier frames do not match. Alpha is copied, and so is a frame with a side under 8. It
  * starts afresh at a cut, and when the size, the format or the device changes. */
-CLIMG_API bool climg_denoise(ClimgDenoiser *denoiser, const ClimgFrame *src, const ClimgFrame *dst,
+CLIMG_API bool climg_denoise(const ClimgFrame *src, const ClimgFrame *dst, ClimgDenoiser *denoiser,
                              const ClimgDenoiseParams *params, GError **error);
 
 /* The deviations that the last frame was filtered for, in 8-bit levels: of Y, U and V, or for RGB of its

@@ -15,7 +15,7 @@ typedef struct {
     int smoothing; /* in frames, 1 to CLIMG_MAX_SMOOTHING; swings that take up to twice as long are removed */
     double crop;   /* the share of the width and of the height that is given up: 0 to 0.5 */
     bool tripod;   /* holds the first view, for as long as the crop allows */
-    double pixel_aspect; /* a pixel's width over its height */
+    double pixel_aspect_ratio; /* a pixel's width over its height */
 } ClimgStabilizeParams;
 
 #define CLIMG_STABILIZE_PARAMS_INIT                     \

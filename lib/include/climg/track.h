@@ -12,7 +12,7 @@ typedef struct {
     int iterations;        /* at most, on each level: 1 to 100 */
     double epsilon;        /* a step shorter than this, in pixels, is the last */
     double min_eigenvalue; /* a flatter window is lost; as OpenCV's minEigThreshold, for every depth */
-    bool ignores_offset;   /* matches windows whatever their mean brightness */
+    bool ignore_offset;    /* matches windows whatever their mean brightness */
 } ClimgTrackParams;
 
 #define CLIMG_TRACK_PARAMS_INIT                             \

@@ -170,7 +170,7 @@ bool climg_landmarks_track(const ClimgLandmarks *from, const ClimgLandmarks *to,
     params.iterations = 10;
     params.epsilon = 0.02;
     params.min_eigenvalue = 2e-5;
-    params.ignores_offset = true;
+    params.ignore_offset = true;
     const ClimgImage *corners = &from->corners;
     return climg_scratch_image(tracks, corners, corners->width, corners->height, CLIMG_DEPTH_32F, 4, error) &&
            climg_track_points(from->levels.images, to->levels.images, from->levels.count, corners, tracks,

@@ -98,7 +98,7 @@ static bool filter(const ClimgImage *sheet, const History *old, const History *n
                              .given_deviation = (float)strength * layout->noise_gain};
     memcpy(args.parts, layout->parts, sizeof args.parts);
 
-    /* A first frame stands in for its own history, so that it builds every kernel. */
+    /* The first frame is used as its own history, so that it builds every kernel. */
     g_auto(ClimgImage) motion = {0};
     g_auto(ClimgImage) no_variances = {0};
     if (!has_history && !variances_for(&no_variances, sheet, error))
@@ -173,7 +173,7 @@ static bool denoise_fields(const ClimgFrame *src, const ClimgFrame *dst, gpointe
     return climg_for_each_field(src, dst, denoise_picture, call, error);
 }
 
-bool climg_denoise(ClimgDenoiser *denoiser, const ClimgFrame *src, const ClimgFrame *dst,
+bool climg_denoise(const ClimgFrame *src, const ClimgFrame *dst, ClimgDenoiser *denoiser,
                    const ClimgDenoiseParams *params, GError **error)
 {
     ClimgDenoiseParams p = CLIMG_DENOISE_PARAMS_INIT;

@@ -80,7 +80,7 @@ static bool take_params(ClimgStabilizeParams *p, const ClimgStabilizeParams *par
     return climg_take_params(p, params, error) &&
            climg_check_range(p->smoothing, 1, CLIMG_MAX_SMOOTHING, "smoothing", error) &&
            climg_check_range(p->crop, 0, 0.5, "crop", error) &&
-           climg_check_range(p->pixel_aspect, 1e-10, 1e10, "pixel-aspect", error);
+           climg_check_range(p->pixel_aspect_ratio, 1e-10, 1e10, "pixel aspect ratio", error);
 }
 
 bool climg_stabilizer_push(ClimgStabilizer *stabilizer, const ClimgFrame *src,
@@ -98,7 +98,7 @@ bool climg_stabilizer_push(ClimgStabilizer *stabilizer, const ClimgFrame *src,
         return false;
 
     Pending *frame = g_new0(Pending, 1);
-    frame->landmarks = climg_landmarks_new(src, p.pixel_aspect, error);
+    frame->landmarks = climg_landmarks_new(src, p.pixel_aspect_ratio, error);
     hold(&frame->key, p.tripod ? stabilizer->key.landmarks : NULL);
     /* The first frame is tracked into itself, so that it builds every kernel. */
     if (!frame->landmarks ||
@@ -221,7 +221,7 @@ bool climg_stabilizer_pull(ClimgStabilizer *stabilizer, double matrix[6], const 
             return false;
 
     const double complex centre = stabilizer->newest->centre;
-    const double aspect = p.pixel_aspect;
+    const double aspect = p.pixel_aspect_ratio;
     const ClimgSimilarity view =
         climg_camera_path_next(&stabilizer->path, CMPLX(creal(centre) * aspect, cimag(centre)), &p);
     const ClimgSimilarity map =

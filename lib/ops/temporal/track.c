@@ -53,7 +53,7 @@ bool climg_track_points(const ClimgImage *from, const ClimgImage *to, int levels
             .iterations = p.iterations,
             .is_coarsest = i == levels - 1,
             .is_finest = i == 0,
-            .ignores_offset = p.ignores_offset,
+            .ignores_offset = p.ignore_offset,
         };
         if (!climg_launch(&(ClimgLaunch){&climg_track_cl, "track", shape, points->width, points->height,
                                          CLIMG_DEFINES({"WINDOW", p.window}),
