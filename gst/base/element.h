@@ -58,7 +58,7 @@ typedef struct {
     bool refuses_fields; /* takes only progressive video, though it moves no pixels */
     bool by_frame; /* `process` depends on more than the values, and sees the frames that pass through too */
     bool takes_overlays; /* its input caps may have the feature of overlay compositions */
-    bool never_reverts;  /* a bad value is an error even while playing, and a good one never comes late */
+    bool never_reverts;  /* even while playing, a bad value is an error and a good one holds at once */
     GstClimgSchema schema;
 
     /* What is kept from frame to frame. It starts as zeros, and is cleared to that by a stop, and by new caps

@@ -10,7 +10,7 @@ static const char *media_type(const GstClimgElement *element, bool of_input)
     return of_input && element->input_type ? element->input_type : "video/x-raw";
 }
 
-/* Sizes beyond the limit are let in, so that they can be refused by name. */
+/* The template has no size limit, so that set_caps can post an error that names it. */
 GstCaps *gst_climg_filter_template_caps(const GstClimgElement *element, GstPadDirection direction)
 {
     const char *formats =
@@ -92,7 +92,7 @@ static bool transform_side(GstStructure *structure, SideRule rule, GstPadDirecti
     return low <= high;
 }
 
-/* Without settings, nothing is known of an element that has a say. */
+/* Without settings, an element that has the hook may give any pixel aspect ratio. */
 GstClimgAxes gst_climg_filter_axes(const GstClimgElement *element, const GstClimgSettings *settings)
 {
     if (!element->axes)
@@ -132,8 +132,7 @@ static void forget_packed_views(GstStructure *structure, const GstClimgElement *
         gst_structure_remove_fields(structure, "multiview-mode", "multiview-flags", NULL);
 }
 
-/* Another type has no more of raw video's fields, and a capsfilter could not fix them for a source that has
- * no caps of its own. */
+/* Bayer caps share only these fields with raw video. A source such as filesrc could not fixate any others. */
 static gboolean is_size_or_rate(GQuark field, GValue *value, gpointer data)
 {
     return g_strv_contains((const char *const[]){"width", "height", "framerate", NULL},

@@ -119,7 +119,7 @@ void gst_climg_filter_push_gap(GstClimgFilter *self, GstBuffer *input)
 static GstFlowReturn submit_input_buffer(GstBaseTransform *base, gboolean is_discont, GstBuffer *input)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
-    if (GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0) {
+    if (gst_climg_is_gap(input)) {
         gst_climg_filter_push_gap(self, input);
         gst_buffer_unref(input);
         return GST_FLOW_OK;
@@ -246,7 +246,7 @@ static gboolean src_event(GstBaseTransform *base, GstEvent *event)
     return PARENT->src_event(base, event);
 }
 
-/* An input that the element cannot use is refused by name when it comes, so it must not fail a link. */
+/* An unusable input gets a clear error once its caps arrive, so it must not make a link fail before that. */
 static void link_in_spite_of_input(GstBaseTransform *base, GstQuery *query)
 {
     GstCaps *filter, *answer;

@@ -120,7 +120,8 @@ GstFlowReturn gst_climg_history_push(const GstClimgTurn *turn, const GstClimgRes
     return gst_pad_push(base->srcpad, g_steal_pointer(&output));
 }
 
-/* A frame has its turn whatever became of the one before, so that the element's state stays in step. */
+/* Each frame is processed even if pushing the one before failed, so that the element's state stays in step.
+ */
 static GstFlowReturn give_until(GstClimgFilter *self, guint left)
 {
     GstClimgHistory *history = &self->history;
@@ -202,8 +203,8 @@ static void update_latency(GstClimgFilter *self, GstBuffer *input)
 static GstFlowReturn submit_input_buffer(GstBaseTransform *base, gboolean is_discont, GstBuffer *input)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;
-    const bool is_gap = GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0;
-    GstFlowReturn flow = is_gap || GST_BUFFER_IS_DISCONT(input) ? gst_climg_history_drain(base) : GST_FLOW_OK;
+    GstFlowReturn flow =
+        gst_climg_is_gap(input) || GST_BUFFER_IS_DISCONT(input) ? gst_climg_history_drain(base) : GST_FLOW_OK;
     if (flow != GST_FLOW_OK && flow != GST_FLOW_NOT_LINKED) {
         gst_buffer_unref(input);
         return flow;
@@ -289,7 +290,7 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
     return TRUE;
 }
 
-/* GstBaseTransform never hears of QoS, because it would drop inputs. */
+/* QoS events bypass GstBaseTransform, which would drop inputs that their neighbours need. */
 static gboolean src_event(GstBaseTransform *base, GstEvent *event)
 {
     GstClimgFilter *self = (GstClimgFilter *)base;

@@ -80,6 +80,11 @@ void gst_climg_input_excuse_latency(GstPad *pad)
                       NULL);
 }
 
+bool gst_climg_is_gap(GstBuffer *buffer)
+{
+    return GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
+}
+
 GstCaps *gst_climg_raw_caps(const char *formats)
 {
     g_autofree char *text = g_strdup_printf(GST_VIDEO_CAPS_MAKE("{ %s }"), formats);

@@ -29,11 +29,14 @@ void gst_climg_input_excuse_latency(GstPad *pad);
  * CUDA memory, and otherwise on the host. */
 bool gst_climg_input_copy(GstClimgInput *input, GstBuffer *buffer, GstBuffer *ours, GError **error);
 
+/* An empty buffer that stands for a gap. An aggregator queues gap events as such buffers. */
+bool gst_climg_is_gap(GstBuffer *buffer);
+
 /* Caps for raw video in a list of formats. */
 GstCaps *gst_climg_raw_caps(const char *formats);
 
-/* A pad lets in any raw video that upstream cannot help sending, so that this can say what is wrong with it,
- * where a refusal would only be "not-negotiated". It takes the pad's template for what the element can use.
+/* Checks caps against the pad's template. Where upstream cannot convert, the pad accepts any raw video, so
+ * that the error can name the cause instead of being "not-negotiated".
  */
 bool gst_climg_input_check_caps(GstPad *pad, const GstCaps *caps, GError **error);
 

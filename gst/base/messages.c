@@ -75,3 +75,10 @@ void gst_climg_post_refusal(gpointer element, const GError *error)
 {
     post(element, GST_MESSAGE_WARNING, error, ". The last good values stay");
 }
+
+void gst_climg_append_double(GValue *array, double number)
+{
+    GValue value = G_VALUE_INIT;
+    g_value_set_double(g_value_init(&value, G_TYPE_DOUBLE), number);
+    gst_value_array_append_and_take_value(array, &value);
+}

@@ -1,4 +1,4 @@
-/* The log, and errors on the bus. */
+/* The log, and messages on the bus. */
 #pragma once
 
 #include "library/shared/errors.h"
@@ -24,3 +24,6 @@ void gst_climg_warn(gpointer element, const char *format, ...) G_GNUC_PRINTF(2, 
 
 /* Posts a WARNING about new values that are not taken up. */
 void gst_climg_post_refusal(gpointer element, const GError *error);
+
+/* Adds a number to a GstValueArray, for an element's message. */
+void gst_climg_append_double(GValue *array, double number);

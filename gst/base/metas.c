@@ -91,7 +91,7 @@ static bool has_tag(const GstMeta *meta, const char *tag)
     return gst_meta_api_type_has_tag(meta->info->api, g_quark_try_string(tag));
 }
 
-/* Whether the meta depends on nothing but positions that the change leaves false. */
+/* Whether the meta is still valid after the change, apart from any positions in it. */
 static bool is_true_but_for_positions(const GstMeta *meta, const GstClimgChange *change)
 {
     const GstVideoColorimetry *from = &change->in->info.colorimetry, *to = &change->out->info.colorimetry;

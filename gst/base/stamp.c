@@ -8,7 +8,7 @@ typedef struct {
     GstClimgStamp stamp;
 } StampMeta;
 
-static int readers, first_readers; /* atomic; how many there are, and how often there came to be any */
+static int readers, first_readers; /* atomic; running clbenches, and how often that count has left 0 */
 
 static _Thread_local struct {
     int first_readers;

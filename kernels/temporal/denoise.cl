@@ -1,8 +1,8 @@
-/* Denoises a sheet, in the DCT of 8x8 blocks that overlap by half. Each coefficient goes through two filters:
+/* Denoises a sheet, in the DCT of 8x8 blocks that overlap by half. Each coefficient goes through two filters.
  *
- *   over time   a Kalman filter, whose prediction is the history's block, moved along the motion. Whatever
- *               differs from it by more than noise would is taken from the new frame, so nothing leaves a
- * ghost. over space  a shrinkage, for the noise that the first filter has left.
+ * Over time, a Kalman filter predicts it from the history's block, moved along the motion. Whatever differs
+ * from that by more than noise would is taken from the new frame, so nothing leaves a ghost. Over space, a
+ * shrinkage then removes the noise that is left.
  *
  * The first result is the next frame's history, and the second is shown. Energies are in units of the noise's
  * variance. The constants were tuned on clips with added noise. */

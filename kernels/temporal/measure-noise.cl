@@ -38,9 +38,8 @@ enum {
 /* In blocks of pure noise, the high band's estimate spreads by 12% and the low one's by 24%. These follow. */
 #define QUIET_SHARE 0.12f
 #define QUIET_ESTIMATE(band) ((band) == LOW ? 0.72f : 0.86f) /* that share of the blocks give less */
-#define HIGHEST_ESTIMATE(band)                                                  \
-    ((band) == LOW ? 1.2f : 1.15f) /* a block above it may hold more than noise \
-                                    */
+/* A block above this may hold more than noise. */
+#define HIGHEST_ESTIMATE(band) ((band) == LOW ? 1.2f : 1.15f)
 #define MEAN_OF_THE_REST(band) ((band) == LOW ? 0.91f : 0.975f)
 
 typedef enum {

@@ -2,7 +2,7 @@
 #include "core/kernel-cache.h"
 #include <string.h>
 
-/* Programs can make new texts without end. A plan keeps its own kernels beyond these. */
+/* Users can supply any number of programs, so only the latest are cached. A plan also holds its own. */
 #define MOST_USERS_KERNELS 16
 
 void climg_variant_hold(const ClimgVariant *variant)

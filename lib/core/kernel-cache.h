@@ -11,7 +11,7 @@ struct ClimgKernel {
     int part_count;
     ClimgVariant parts[CLIMG_MOST_PARTS];
     bool is_building;
-    GError *rejection; /* the compiler would say the same again */
+    GError *rejection; /* a compile error, kept so that the build is not repeated */
 };
 
 GHashTable *climg_kernel_cache_new(void);
@@ -36,7 +36,7 @@ bool climg_compile(const ClimgBoundStep *bound, ClimgKernel *kernel, GError **er
 typedef struct {
     char *text, *options, *entry;
     char *description;   /* for the log */
-    const char *subject; /* for an error. Our constants mean nothing to a program's author */
+    const char *subject; /* for an error: the description, or the name of a user's program */
     size_t group[2];
 } ClimgKernelText;
 

@@ -141,7 +141,8 @@ static void append_entry(GString *text, const ClimgDevice *device, const ClimgSt
     append_parameters(text, step);
     g_string_append_printf(text, ")\n{\n%s union { char unused;",
                            group[0] * group[1] > 1 ? "local" : "private");
-    /* A GPU reads its arguments for nothing unless it must choose among them. A CPU is slow to compile. */
+    /* On a GPU each part gets its own call, since selecting arguments at run time is slow. On a CPU equal
+     * parts share one, which compiles faster. */
     unsigned calls[CLIMG_MOST_PARTS] = {0};
     for (int i = 0; i < step->part_count; i++) {
         calls[device->is_cpu ? scope_of(step, i) : i] |= 1U << i;

@@ -177,7 +177,7 @@ ClimgCommand *climg_command_new(ClimgDevice *device, ClimgEnqueue enqueue, const
 void climg_command_free(ClimgCommand *command);
 /* Takes over the command, which then waits for `after`. Its operands have their buffer and access. */
 void climg_record_locked(ClimgCommand *command, ClimgQueue queue, ClimgPoint after);
-/* Sees to it that an event follows the kernels of `batch`. */
+/* Ensures that an event follows the kernels of `batch`. */
 void climg_mark_kernels_locked(ClimgDevice *device, guint64 batch);
 /* The buffer's latest commands on the given set of queues. */
 ClimgPoint climg_buffer_point_locked(const ClimgBuffer *buffer, unsigned queues);

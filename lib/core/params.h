@@ -4,7 +4,7 @@
 #include "common/border-args.h"
 #include "core/image.h"
 
-/* Lays the fields that the caller's release knew over `params`, which holds the defaults. */
+/* Copies the caller's struct, which may be an older and shorter one, over the defaults in `params`. */
 bool climg_take_params(void *params, const void *given, GError **error);
 
 /* `last` is the enumeration's highest value. */

@@ -88,7 +88,7 @@ static void free_buffer(ClimgBuffer *buffer)
     g_free(buffer);
 }
 
-/* It keeps its latest commands, which order its next use after the work that is still queued. */
+/* The buffer remembers its latest commands, so its next user waits for the work that is still queued. */
 static void recycle(ClimgBuffer *buffer)
 {
     while (buffer->maps)

@@ -51,7 +51,7 @@ static cl_int refill(ClimgDevice *device, Table *table, const void *bytes, gsize
 {
     cl_command_queue queue = device->queues[CLIMG_QUEUE_COMPUTE];
     table->size = 0;
-    /* Long over, unless the device is a whole set of tables behind. */
+    /* This blocks only if the device is behind by all the tables in the cache. */
     cl_int status = table->sent ? clWaitForEvents(1, &table->sent) : CL_SUCCESS;
     g_clear_pointer(&table->sent, clReleaseEvent);
     if (status != CL_SUCCESS)

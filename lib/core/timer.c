@@ -36,7 +36,7 @@ static cl_int replace_compute_queue(ClimgDevice *device)
     return clReleaseCommandQueue(old);
 }
 
-/* This thread takes the submitter's part meanwhile. */
+/* This thread counts as the submitter meanwhile, so that no other uses the queue. */
 static bool enable_profiling(ClimgDevice *device, GError **error)
 {
     CLIMG_LOCKED(device);

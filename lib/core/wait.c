@@ -5,7 +5,7 @@
 
 enum { /* microseconds */
     LONGEST_SPIN = 100,
-    LONGEST_NAP = 1000,
+    LONGEST_SLEEP = 1000,
 };
 
 typedef struct {
@@ -87,7 +87,7 @@ static bool look_at(ClimgDevice *device, ClimgEvent *event, bool blocks)
     return has_ended && status == CL_SUCCESS;
 }
 
-/* Downloads come first, because one that is finished vouches for the kernels and uploads before it. */
+/* Downloads come first, because when one is finished, so are the kernels and uploads before it. */
 void climg_poll_locked(ClimgDevice *device, ClimgPoint wanted)
 {
     for (int queue = CLIMG_QUEUES - 1; queue >= 0; queue--)
@@ -110,8 +110,8 @@ bool climg_has_reached_locked(ClimgDevice *device, ClimgPoint point)
     return is_over(device, point);
 }
 
-/* Only a lone waiter spins, and for no longer than a nap would take. Naps grow with the time since the device
- * last finished something, so they add little to any wait. */
+/* A lone waiter spins briefly, and then backs off with sleeps. These grow with the time since the device last
+ * finished something, so they add little to any wait. */
 static void poll_until(ClimgDevice *device, ClimgPoint point)
 {
     device->is_polling = true;
@@ -123,10 +123,10 @@ static void poll_until(ClimgDevice *device, ClimgPoint point)
         const gint64 now = g_get_monotonic_time();
         if (memcmp(&before, &device->finished, sizeof before) != 0)
             since = now;
-        const bool naps = device->sleepers.head || device->is_submitting || now - since > LONGEST_SPIN;
+        const bool sleeps = device->sleepers.head || device->is_submitting || now - since > LONGEST_SPIN;
         g_mutex_unlock(&device->lock);
-        if (naps)
-            g_usleep(CLAMP((now - since) / 16, 1, LONGEST_NAP));
+        if (sleeps)
+            g_usleep(CLAMP((now - since) / 16, 1, LONGEST_SLEEP));
         g_mutex_lock(&device->lock);
     }
     device->is_polling = false;
@@ -152,12 +152,12 @@ static void take_turns_at_polling(ClimgDevice *device, ClimgPoint point)
         else
             poll_until(device, point);
     }
-    /* The newest sleeper has the longest to wait, so the polling changes hands seldom. */
+    /* The newest sleeper takes over the polling. It has the longest to wait, so hand-overs are rare. */
     if (!device->is_polling && device->sleepers.tail)
         g_cond_signal(&((Sleeper *)device->sleepers.tail->data)->woken);
 }
 
-/* A CPU's driver sleeps, and its cores have better things to do than poll. */
+/* A CPU's driver blocks without spinning, and polling would take a core from the kernels. */
 static void block_in_driver(ClimgDevice *device, ClimgPoint point)
 {
     climg_await_submission_locked(device);

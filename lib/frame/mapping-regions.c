@@ -129,7 +129,7 @@ static ClimgBounds read_by_all(const ClimgMapping *mapping, int left, int top, i
         }
     if (step == 1 || seen == 0)
         return bounds;
-    /* A lens bends a little between the samples, and where its view ends only every pixel will do. */
+    /* A margin allows for the lens bending between samples. Where its view ends, every pixel is checked. */
     const double bend = 0.25 * MAX(bounds.last[0] - bounds.first[0], bounds.last[1] - bounds.first[1]);
     return seen == count ? grown(bounds, bend) : read_by_all(mapping, left, top, 1);
 }

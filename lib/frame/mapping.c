@@ -180,7 +180,7 @@ static double shrink_at(const ClimgMapping *mapping, double x, double y)
     return (hypot(a + d, c - b) + hypot(a - d, c + b)) / 2 / nudge;
 }
 
-/* Shrinking changes smoothly, and a pixel needs its filter only well beyond the least, so a lattice finds it.
+/* The scale changes smoothly and the filter fades in, so sampling a coarse grid of points is enough.
  */
 bool climg_mapping_shrinks(const ClimgMapping *mapping)
 {

@@ -1,4 +1,4 @@
-/* The public face of the colour table readers. */
+/* The public call that reads a LUT file. */
 #include "core/error.h"
 #include "io/file.h"
 #include "io/lut-file.h"

@@ -73,7 +73,7 @@ bool climg_raster_check_start(void *unused, const char *bytes, gsize size, GErro
     const ClimgRasterParser parse = climg_raster_parser(bytes, size);
     if (!parse)
         return climg_is_zip(bytes, size) || climg_check_text(bytes, size, error);
-    /* The start of a file is a truncated file, so only the limits count against it. */
+    /* Only the start has been read, which looks truncated, so errors other than a limit are ignored. */
     g_auto(ClimgRaster) raster = {0};
     g_autoptr(GError) found = NULL;
     if (parse(&raster, (const guint8 *)bytes, size, &found) || found->code != CLIMG_ERROR_LIMIT)

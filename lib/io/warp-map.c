@@ -1,4 +1,4 @@
-/* The public face of the map readers. */
+/* ClimgWarpMap: a map from files or from memory. */
 #include "frame/mapping.h"
 #include "io/map-files.h"
 #include <climg/warp-map.h>

@@ -48,13 +48,6 @@ static bool draw(const GstClimgPicture *picture, const ClimgCorner *corners, int
            climg_draw_corners(picture->dst, corners, count, color, error);
 }
 
-static void append_double(GValue *array, double number)
-{
-    GValue value = G_VALUE_INIT;
-    g_value_set_double(g_value_init(&value, G_TYPE_DOUBLE), number);
-    gst_value_array_append_and_take_value(array, &value);
-}
-
 static void post(const GstClimgPicture *picture, const ClimgCorner *corners, int count)
 {
     GValue x = G_VALUE_INIT, y = G_VALUE_INIT, response = G_VALUE_INIT;
@@ -62,9 +55,9 @@ static void post(const GstClimgPicture *picture, const ClimgCorner *corners, int
     gst_value_array_init(&y, count);
     gst_value_array_init(&response, count);
     for (int i = 0; i < count; i++) {
-        append_double(&x, corners[i].x);
-        append_double(&y, corners[i].y);
-        append_double(&response, corners[i].response);
+        gst_climg_append_double(&x, corners[i].x);
+        gst_climg_append_double(&y, corners[i].y);
+        gst_climg_append_double(&response, corners[i].response);
     }
 
     GstStructure *report =

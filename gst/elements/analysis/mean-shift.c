@@ -24,8 +24,8 @@ static const GstClimgProperty properties[] = {
                   CLIMG_MAX_MEAN_SHIFT_RADIUS, 5),
     GST_CLIMG_DOUBLE(Settings, params.color_radius, "color-radius", "How far a colour may be and still count",
                      0, G_MAXFLOAT, 20),
-    GST_CLIMG_INT(Settings, min_size, "min-size", "A segment of fewer pixels joins its likest neighbour", 0,
-                  G_MAXINT, 0),
+    GST_CLIMG_INT(Settings, min_size, "min-size",
+                  "A segment of fewer pixels joins the neighbour nearest in colour", 0, G_MAXINT, 0),
     {0},
 };
 

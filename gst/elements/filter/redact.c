@@ -143,7 +143,7 @@ static bool process(gconstpointer settings, const GstClimgPicture *picture, GErr
 {
     const Settings *s = settings;
     State *state = picture->state;
-    /* A plan must use all the kernels. */
+    /* While planning, a dummy region makes sure that the kernels are built. */
     if (!picture->input)
         return climg_redact(picture->src, picture->dst, &(ClimgRegion){0, 0, 1, 1}, 1, &s->params, error);
 

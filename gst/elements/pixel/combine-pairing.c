@@ -1,4 +1,5 @@
 #include "elements/pixel/combine-pairing.h"
+#include "base/input.h"
 
 /* Containers round timestamps to a millisecond, so times as close as this are the same. */
 #define SAME_TIME ((GstClockTimeDiff)GST_MSECOND)
@@ -21,11 +22,6 @@ GstClimgSpan gst_climg_span_of(GstBuffer *buffer, const GstSegment *segment)
                            second = running_time(segment, GST_BUFFER_PTS(buffer) + duration);
     /* In reverse playback, a frame's end comes first. */
     return (GstClimgSpan){MIN(first, second), MAX(first, second)};
-}
-
-bool gst_climg_is_gap(GstBuffer *buffer)
-{
-    return GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
 }
 
 /* Frames with no timestamps are joined in order, so they are neither earlier nor later than any. */

@@ -32,9 +32,6 @@ typedef struct {
 
 GstClimgSpan gst_climg_span_of(GstBuffer *buffer, const GstSegment *segment);
 
-/* An aggregator queues gap events as such buffers. */
-bool gst_climg_is_gap(GstBuffer *buffer);
-
 /* The latest frame of `pad` that starts no later than `leader`. */
 GstClimgPartner gst_climg_follower_find(GstClimgFollower *follower, GstAggregatorPad *pad,
                                         GstClimgSpan leader);

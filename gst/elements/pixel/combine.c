@@ -257,8 +257,8 @@ static GstFlowReturn update_src_caps(GstAggregator *base, GstCaps *downstream, G
     return GST_FLOW_OK;
 }
 
-/* A query that GstAggregator has queued is freed under its thread if the pad is released or flushed. The
- * answer to an allocation query does not depend on its turn, and the other pads have no say downstream. */
+/* A query that GstAggregator has queued is freed under its thread if the pad is released or flushed. So
+ * allocation queries are answered at once, and only sink_0 passes other serialized queries on. */
 static gboolean sink_query_pre_queue(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
 {
     GstClCombine *self = (GstClCombine *)base;
@@ -418,24 +418,10 @@ static GstClimgCombinePad *pad_new(GstClCombine *self, const char *name)
                         gst_element_get_pad_template(GST_ELEMENT(self), name), NULL);
 }
 
-/* A source that has not started cannot tell its latency, and until all have, the aggregator waits with no
- * time limit. So it counts for nothing, and its caps bring on a new query. */
-static GstPadProbeReturn excuse_latency(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
-{
-    GstQuery *query = GST_PAD_PROBE_INFO_QUERY(info);
-    if (GST_QUERY_TYPE(query) != GST_QUERY_LATENCY)
-        return GST_PAD_PROBE_OK;
-    g_autoptr(GstPad) peer = gst_pad_get_peer(pad);
-    if (!peer || !gst_pad_query(peer, query))
-        gst_query_set_latency(query, FALSE, 0, GST_CLOCK_TIME_NONE);
-    return GST_PAD_PROBE_HANDLED;
-}
-
 static GstClimgCombinePad *follower_new(GstClCombine *self, const char *name)
 {
     GstClimgCombinePad *pad = pad_new(self, name);
-    gst_pad_add_probe(GST_PAD(pad), GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH,
-                      excuse_latency, NULL, NULL);
+    gst_climg_input_excuse_latency(GST_PAD(pad));
     return pad;
 }
 

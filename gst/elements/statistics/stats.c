@@ -105,13 +105,6 @@ static bool find_views(Results *results, const ClimgFrame *frame, GError **error
     return true;
 }
 
-static void append_number(GValue *array, double number)
-{
-    GValue value = G_VALUE_INIT;
-    g_value_set_double(g_value_init(&value, G_TYPE_DOUBLE), number);
-    gst_value_array_append_and_take_value(array, &value);
-}
-
 static bool add_statistic(GstStructure *report, const char *name, const Results *results,
                           ClimgMeasurement *const *measurements, ClimgStatistic statistic, GError **error)
 {
@@ -123,7 +116,8 @@ static bool add_statistic(GstStructure *report, const char *name, const Results 
         double values[4];
         if (!climg_measurement_read(measurements[place.view], statistic, values, error))
             return false;
-        append_number(&array, values[place.channel] / (statistic == CLIMG_STATISTIC_NORM_L1 ? samples : 1));
+        gst_climg_append_double(&array,
+                                values[place.channel] / (statistic == CLIMG_STATISTIC_NORM_L1 ? samples : 1));
     }
     gst_structure_set_value(report, name, &array);
     return true;
@@ -144,7 +138,7 @@ static bool add_histograms(GstStructure *report, const Results *results, int bin
         GValue own = G_VALUE_INIT;
         gst_value_array_init(&own, bins);
         for (int bin = 0; bin < bins; bin++)
-            append_number(&own, counts[bin * histogram->channels + place.channel]);
+            gst_climg_append_double(&own, counts[bin * histogram->channels + place.channel]);
         gst_value_array_append_and_take_value(&array, &own);
     }
     gst_structure_set_value(report, "histogram", &array);

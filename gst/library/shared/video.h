@@ -33,10 +33,10 @@ bool gst_climg_video_is_alike(const GstClimgVideo *a, const GstClimgVideo *b);
 /* Whether they agree in transfer and primaries. */
 bool gst_climg_video_has_same_light(const GstClimgVideo *a, const GstClimgVideo *b);
 
-/* Whether its light is the usual: an SDR transfer, and the SD or HD primaries. */
+/* Whether it has an SDR transfer, and the SD or HD primaries. */
 bool gst_climg_video_is_sdr(const GstClimgVideo *video);
 
-/* What the output's tags leave unknown is not to be changed. */
+/* Where the output's transfer or primaries are unknown, it takes the input's. */
 void gst_climg_video_inherit_light(GstClimgVideo *out, const GstClimgVideo *in);
 
 /* Unknown primaries are BT.2020's for PQ and HLG, and otherwise BT.709's. */

@@ -19,7 +19,7 @@ typedef struct {
 #define CLIMG_CALIBRATION_PARAMS_INIT {sizeof(ClimgCalibrationParams), 0, 0, CLIMG_LENS_AUTO}
 /* clang-format on */
 
-/* Reads the file of a calibration tool, which is told by its content. Errors name the file. */
+/* Reads the file of a calibration tool, whose format is recognised from its content. Errors name the file. */
 CLIMG_API ClimgCalibration *climg_calibration_read(const char *path, const ClimgCalibrationParams *params,
                                                    GError **error);
 

@@ -21,8 +21,8 @@ CLIMG_API ClimgMapping *climg_mapping_new_lens(int width, int height, const Clim
 CLIMG_API ClimgMapping *climg_mapping_new_map(const ClimgWarpMap *map, ClimgDevice *device, int input_width,
                                               int input_height, GError **error);
 
-/* One mapping that moves pixels as `first` and then `second` do. The second is a matrix, and the first no
- * map. */
+/* One mapping that moves pixels as `first` and then `second` do. `second` must be a matrix, and `first` a
+ * matrix or a lens. */
 CLIMG_API ClimgMapping *climg_mapping_then(const ClimgMapping *first, const ClimgMapping *second,
                                            GError **error);
 

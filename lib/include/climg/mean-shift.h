@@ -29,8 +29,8 @@ CLIMG_API bool climg_mean_shift(const ClimgImage *src, const ClimgImage *dst, co
 
 /* Paints each region with its mean colour in the source. As in cv::cuda::meanShiftSegmentation, neighbours
  * are in one region if their squared distances after the shift are below the two radii, and a region of fewer
- * than `min_size` pixels then joins its likest neighbour. Regions are merged on the host, so this waits for
- * the device. A side is limited to 32768. */
+ * than `min_size` pixels then joins the neighbour nearest in colour. Regions are merged on the host, so this
+ * waits for the device. A side is limited to 32768. */
 CLIMG_API bool climg_mean_shift_segment(const ClimgImage *src, const ClimgImage *dst, int min_size,
                                         const ClimgMeanShiftParams *params, GError **error);
 

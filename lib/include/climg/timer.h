@@ -23,7 +23,7 @@ typedef enum {
     CLIMG_DELAY_COPYING, /* pixels on the host, or from and to CUDA memory */
 } ClimgDelay;
 
-/* The seconds that the calling thread has spent so, since it began. */
+/* The seconds that the calling thread has spent in that kind of delay, since it began. */
 CLIMG_API double climg_thread_delay(ClimgDelay delay);
 
 typedef enum {

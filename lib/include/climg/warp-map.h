@@ -5,10 +5,10 @@
 
 G_BEGIN_DECLS
 
-/* What a map's numbers mean. In a picture of integers, the greatest sample stands for the 1 of the last two.
+/* What a map's numbers mean. For NORMALIZED and ST in a picture of integers, full scale counts as 1.
  */
 typedef enum {
-    CLIMG_COORDINATES_AUTO,       /* pixels, but a file that looks like one of the last two is an error */
+    CLIMG_COORDINATES_AUTO,       /* pixels, but a file that looks normalised is an error */
     CLIMG_COORDINATES_PIXELS,     /* centres lie on integers */
     CLIMG_COORDINATES_NORMALIZED, /* 0 to 1 from edge to edge */
     CLIMG_COORDINATES_ST,         /* the same, from the bottom up */
@@ -17,8 +17,8 @@ typedef enum {
 /* A source position for each output pixel, on the host. It never changes, so threads may share it. */
 typedef struct ClimgWarpMap ClimgWarpMap;
 
-/* From a file of x and a file of y, or from one with both and a NULL `y_path`. Their kind is told from their
- * content. A path may end in #name to choose an array of its file. Errors name the file. */
+/* From a file of x and a file of y, or from one with both and a NULL `y_path`. Their format is recognised
+ * from their content. A path may end in #name to choose an array of its file. Errors name the file. */
 CLIMG_API ClimgWarpMap *climg_warp_map_read(const char *x_path, const char *y_path,
                                             ClimgCoordinates coordinates, GError **error);
 

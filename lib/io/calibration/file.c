@@ -29,7 +29,7 @@ static bool parse_keys(void *result, const char *bytes, gsize size, GError **err
     return true;
 }
 
-/* A file that ends within a camera shows it by what the camera before has, and this one lacks. */
+/* Detects a file that is truncated in its last camera, which then lacks keys that the one before has. */
 static bool check_complete(const GArray *cameras, const ClimgCameraKeys *camera, GError **error)
 {
     static const ClimgKeyMeaning usual[] = {KEY_K1,         KEY_K2,    KEY_RECTIFICATION,

@@ -71,7 +71,7 @@ static bool read_sphere(const ClimgCameraKeys *keys, ClimgLensModel *model, Coef
             read_required(keys, KEY_BETA, "beta", &to->numbers[to->count++], error));
 }
 
-/* A camera with no distortion that we know of must not have one under a key that we do not know. */
+/* Refuses an unknown key that looks like distortion, which would otherwise be ignored silently. */
 static bool check_no_other_distortion(const ClimgCameraKeys *keys, GError **error)
 {
     FOR_EACH_KEY (key, keys->keys) {

@@ -2,7 +2,7 @@
 #include "io/numbers.h"
 #include <string.h>
 
-/* No camera lies this deep, so that what does is left out. */
+/* Keys with a longer path are ignored, since no camera is nested so deeply. */
 #define LONGEST_SCOPE 128
 
 typedef struct {

@@ -65,7 +65,7 @@ static bool refuse(const ClimgKey *key, const char *advice, GError **error)
                          advice);
 }
 
-/* A file may name a projection and a distortion apart. "pinhole" or "radtan" for one leaves the other to say.
+/* A file may name a projection and a distortion apart. If one is "pinhole" or "radtan", the other decides.
  */
 static bool add_name(const ClimgCameraKeys *keys, const ClimgKey *key, ClimgLensModel given, int *model,
                      GError **error)

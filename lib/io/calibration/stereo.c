@@ -21,7 +21,7 @@ static guint count_words(const char *text)
     return count;
 }
 
-/* What makes no sense is passed over, unless that is because the file ends in it. */
+/* An invalid R or P is ignored, unless it is invalid because the file is truncated in it. */
 static bool offer(ClimgCamera *camera, const ClimgKey *key, GError **error)
 {
     if (!key)

@@ -14,7 +14,8 @@ extern const ClimgSource climg_halve_cl, climg_resize_cl, climg_resize_wide_cl, 
 /* Twice the longest side, since a subsampled plane's window can be longer than the plane. */
 #define LONGEST 0x1p17
 
-/* Footprints start at multiples of some power of two, which limits how late in a pixel they can. */
+/* The most pixels that a footprint touches. Its start is a multiple of the lowest bit in `start` and `step`.
+ */
 static int area_taps(gint64 start, gint64 step)
 {
     const gint64 one = (gint64)ONE, bits = start | step | one, latest = one - (bits & -bits);

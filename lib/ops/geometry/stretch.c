@@ -74,7 +74,7 @@ static bool stretch_tiles(const ClimgImage *src, const ClimgImage *dst, const Cl
     const int pairs = round_count(climg_divide_up(band_span + stretch->down.taps, 2));
     /* Less the gaps, and the whole blocks that a band starts and ends with. */
     const int pixels = GPU_MOST_SAMPLES * 8 / 9 / src->channels - 2 * GPU_BAND;
-    /* Finding many taps takes many rows to pay for, as far as the picture has groups to spare. */
+    /* Many taps are costly to compute, so a tile spreads that over more rows if enough work-groups remain. */
     const double source_rows = taps <= FEW_TAPS ? 16 : CLAMP(src->height / 32, 32, 64);
     const int bands =
         (int)CLAMP(source_rows / stretch->down.scale / GPU_BAND, 1, MIN(GPU_MOST_PAIRS / pairs, 16));

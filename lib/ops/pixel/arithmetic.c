@@ -21,7 +21,7 @@ static bool is_on_bits(ClimgArithmeticOperation operation)
     return operation >= CLIMG_ARITHMETIC_AND && operation <= CLIMG_ARITHMETIC_SHIFT_RIGHT;
 }
 
-/* Never by an operand's value, so that a change of value builds no kernel. */
+/* This ignores the operand's value, so that changing the value builds no kernel. */
 static bool needs_no_rounding(const ClimgPointwise *job, double scale)
 {
     const ClimgArithmeticOperation operation = job->operation;

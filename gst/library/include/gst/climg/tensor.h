@@ -8,8 +8,8 @@ G_BEGIN_DECLS
 /* The GstCustomMeta on each buffer from cltensor, which any language can read. Its structure has:
  *
  *   count   an int: how many of the batch's slots are used
- *   slots   a GstValueArray with a structure for each of those: its ClimgTensorMapping as the doubles
- * scale-x, scale-y, offset-x and offset-y, and the int region-id
+ *   slots   a GstValueArray with a structure for each of those: the int region-id, and its
+ *           ClimgTensorMapping as the doubles scale-x, scale-y, offset-x and offset-y
  *
  * and the first slot's four doubles. */
 #define GST_CLIMG_TENSOR_META "GstClimgTensorMeta"
