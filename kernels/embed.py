@@ -87,6 +87,7 @@ def main() -> None:
     kernels, headers, source, output, depfile = (Path(argument).resolve() for argument in sys.argv[1:])
     files: list[Path] = []
     text = expand({'"': kernels, "<": headers}, source, files)
+    files.append(Path(__file__).resolve())
     flags = [str(int(mark in text)) for mark in ("\nPART ", "} group_memory;")]
     symbol = "climg_" + source.name.replace("-", "_").replace(".", "_")
     output.write_text(
@@ -94,7 +95,7 @@ def main() -> None:
         f"static const unsigned char text[] = {{{','.join(map(str, in_own_scope(text).encode()))},0}};\n"
         f'const ClimgSource {symbol} = {{"{source.name}", (const char *)text, {", ".join(flags)}}};\n'
     )
-    depfile.write_text(f"{sys.argv[4]}: " + " ".join(str(file).replace(" ", "\\ ") for file in [*files, Path(__file__).resolve()]) + "\n")
+    depfile.write_text(f"{sys.argv[4]}: " + " ".join(str(file).replace(" ", "\\ ") for file in files) + "\n")
 
 
 if __name__ == "__main__":

@@ -14,8 +14,6 @@ from benchmarks import cuda
 from benchmarks.operations import Array, Work
 from benchmarks.timing import Contestant, ring_length
 
-BATCHES = (1, 8)
-
 
 def module() -> Any:
     return importlib.import_module("cvcuda") if importlib.util.find_spec("cvcuda") and cuda.is_present() else None
@@ -32,6 +30,14 @@ def as_tensor(image: cuda.Image, batch: int) -> Any:
         "strides": (rows * image.pitch, image.pitch, *array.strides[1:]),
     }
     return module().as_tensor(SimpleNamespace(__cuda_array_interface__=interface), "NHWC")
+
+
+def view(tensor: Any, corner: tuple[int, ...], shape: tuple[int, ...], strides: tuple[int, ...] = ()) -> Any:
+    """Part of a tensor, for CV-CUDA to wrap. Unless they are given, it has the tensor's last strides."""
+    whole = tensor.cuda().__cuda_array_interface__
+    start = whole["data"][0] + int(np.dot(corner, whole["strides"]))
+    part = {"data": (start, False), "shape": shape, "strides": strides or whole["strides"][-len(shape) :]}
+    return SimpleNamespace(__cuda_array_interface__=whole | part, keeps_alive=tensor)
 
 
 def contestant(work: Work, batch: int, cleanup: ExitStack) -> Contestant:
@@ -52,4 +58,4 @@ def contestant(work: Work, batch: int, cleanup: ExitStack) -> Contestant:
 def contestants(work: Work, cleanup: ExitStack) -> dict[str, Contestant]:
     if not work.operation.cv_cuda or not module():
         return {}
-    return {str(batch): contestant(work, batch, cleanup) for batch in BATCHES}
+    return {str(batch): contestant(work, batch, cleanup) for batch in work.operation.cv_cuda_batches}

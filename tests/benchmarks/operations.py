@@ -49,6 +49,7 @@ class Operation:
     opencv_takes_umats: bool = True
     npp: Npp | None = None
     cv_cuda: Callable[[Any, Any, Any], object] | None = None  # takes the module, a source and a destination
+    cv_cuda_batches: tuple[int, ...] = (1, 8)
     # Timing contestants from another CUDA library, by its name.
     cuda: Callable[["Work", ExitStack], dict[str, Any]] | None = None
 

@@ -10,6 +10,7 @@ from support import float64
 from support.binding import climg
 from support.images import Image, frame
 
+from benchmarks.families import application_cv_cuda
 from benchmarks.families.core import nv12_to
 from benchmarks.operations import Array, Call, Entry, Operation
 
@@ -90,8 +91,8 @@ def tensor_in_steps(side: int, width: int, height: int) -> Operation:
 def boxes(count: int, width: int, height: int) -> Array:
     """As a detector gives them: x, y, width and height, with sides from 48 to 400."""
     rng = np.random.default_rng(0)
-    sides = np.minimum(rng.integers(48, 401, (count, 2)), (width, height))
-    return np.hstack([rng.integers(0, (width, height) - sides + 1), sides]).astype(np.int32)
+    sides = np.minimum(rng.integers(48, 401, (count, 2)), (width, height)).astype(int)
+    return np.hstack([rng.integers(0, np.array([width, height]) - sides + 1), sides]).astype(np.int32)
 
 
 def tensor_batch(count: int, side: int, width: int, height: int) -> Operation:
@@ -118,8 +119,8 @@ def tensor_batch(count: int, side: int, width: int, height: int) -> Operation:
         values = []
         for slot, channel, row in zip(*np.unravel_index(rows, (count, 3, side)), strict=True):
             x, y, w, h = regions[slot]
-            at = np.meshgrid((np.arange(side) + 0.5) * w / side - 0.5, (row + 0.5) * h / side - 0.5)
-            values.append(float64.sample(picture[y : y + h, x : x + w], *at, "linear", "replicate")[0, :, channel])
+            u, v = np.meshgrid((np.arange(side) + 0.5) * w / side - 0.5, (row + 0.5) * h / side - 0.5)
+            values.append(float64.sample(picture[y : y + h, x : x + w], u, v, "linear", "replicate")[0, :, channel])
         return np.array(values)[..., None]
 
     output = (count * 3 * side, side, 1)
@@ -128,6 +129,8 @@ def tensor_batch(count: int, side: int, width: int, height: int) -> Operation:
         opencv,
         reference,
         inputs=conversion.inputs,
+        cv_cuda=application_cv_cuda.tensor_batch(regions, side, width, height),
+        cv_cuda_batches=(1,),
         output=output,
         output_dtype=np.float32,
         opencv_takes_umats=False,
