@@ -107,11 +107,26 @@ bool climg_swap_channels(const ClimgImage *src, const ClimgImage *dst, const int
                            error);
 }
 
+/* Whether `next` carries on the rows of `rows`, as NV12's chroma usually does those of its luma. */
+static bool continues(const ClimgImage *rows, const ClimgImage *next)
+{
+    return next->buffer == rows->buffer && next->stride == rows->stride &&
+           next->offset == rows->offset + (gssize)rows->height * rows->stride &&
+           climg_row_bytes(next) == climg_row_bytes(rows) && rows->height + next->height <= CLIMG_MAX_SIDE;
+}
+
 bool climg_copy_frame(const ClimgFrame *src, const ClimgFrame *dst, GError **error)
 {
     bool ok = climg_check_frames(src, dst, error) && climg_check_same_size(src, dst, error);
     for (int i = 0; ok && i < climg_stored_plane_count(src); i++) {
-        const ClimgImage from = climg_stored_plane(src, i), to = climg_stored_plane(dst, i);
+        ClimgImage from = climg_stored_plane(src, i), to = climg_stored_plane(dst, i);
+        for (; i + 1 < climg_stored_plane_count(src) &&
+               src->planes[i + 1].height == dst->planes[i + 1].height &&
+               continues(&from, &src->planes[i + 1]) && continues(&to, &dst->planes[i + 1]);
+             i++) {
+            from.height += src->planes[i + 1].height;
+            to.height += dst->planes[i + 1].height;
+        }
         ok = climg_copy(&from, &to, error);
     }
     return ok;
