@@ -14,3 +14,15 @@ typedef struct {
     guint16 color[4];         /* the canvas's samples and then alpha, with full scale at 65535 */
     guint32 has_white_text;
 } BoxArg;
+
+#define BOX_WORDS 4
+#define MOST_BOXES (32 * BOX_WORDS)
+#define BOX_BANDS 32
+
+/* The picture is cut into bands across and down, each of 2 ^ `band_shift` pixels. A band has a bit for each
+ * box that reaches into it, so a tile looks only at the boxes that are near. */
+typedef struct {
+    guint32 bands[2][BOX_BANDS][BOX_WORDS];
+    int band_shift[2];
+    BoxArg boxes[MOST_BOXES];
+} BoxTable;

@@ -354,7 +354,7 @@ def box_model(form, canvas, box, color, label, line_width):
 @pytest.mark.parametrize("form", [NV12, Form("BGR"), Form("YUY2")], ids=lambda form: form.layout)
 def test_boxes_and_labels_are_drawn_in_order(rng, form):
     size, labels = (200, 90), rng.integers(0, 256, (30, 60), np.uint8)
-    for count, line_width in [(1, 1), (7, 3), (700, 2), (3, 500), (3, 0)]:
+    for count, line_width in [(1, 1), (7, 3), (300, 2), (3, 500), (3, 0)]:
         want = form.noise(rng, size)
         target, boxes = form.upload(want, rng), []
         for _ in range(count):

@@ -2,10 +2,14 @@
 #include "core/shapes.h"
 #include "ops/compose/canvas.h"
 #include <math.h>
+#include <string.h>
 
 extern const ClimgSource climg_boxes_cl;
 
-#define BOXES_IN_A_LAUNCH ((int)(CLIMG_MAX_TABLE_BYTES / sizeof(BoxArg)))
+G_STATIC_ASSERT(sizeof(BoxTable) <= CLIMG_MAX_TABLE_BYTES);
+
+/* How far back a box looks for one of its colour, which saves converting that again. */
+#define RECENT_BOXES 16
 
 typedef struct {
     const ClimgLabeledBox *boxes;
@@ -32,21 +36,65 @@ static bool is_dark(guint32 argb)
     return 0.299 * (argb >> 16 & 255) + 0.587 * (argb >> 8 & 255) + 0.114 * (argb & 255) < 128;
 }
 
-static BoxArg describe(const ClimgCanvas *canvas, const ClimgLabeledBox *box, int line_width)
+/* The boxes of one launch. */
+typedef struct {
+    BoxTable table;
+    guint32 colors[MOST_BOXES];
+    int count;
+} List;
+
+static void start_list(List *list, Area picture)
 {
-    BoxArg arg = {small_area(box->box, 0, canvas->picture), small_area(box->box, line_width, canvas->picture),
-                  .label_x = box->label.x, .label_y = box->label.y, .has_white_text = is_dark(box->color)};
-    arg.plate = place_plate(arg.outline, box->label, canvas->picture);
-    const Color color = climg_color_in(&canvas->frame, box->color);
+    memset(list->table.bands, 0, sizeof list->table.bands);
+    list->table.band_shift[0] = (int)g_bit_storage((picture.right - 1) / BOX_BANDS);
+    list->table.band_shift[1] = (int)g_bit_storage((picture.bottom - 1) / BOX_BANDS);
+    list->count = 0;
+}
+
+static BoxArg in_color(const ClimgCanvas *canvas, const List *list, guint32 argb)
+{
+    for (int i = list->count - 1; i >= MAX(list->count - RECENT_BOXES, 0); i--)
+        if (list->colors[i] == argb)
+            return list->table.boxes[i];
+    BoxArg arg = {.has_white_text = is_dark(argb)};
+    const Color color = climg_color_in(&canvas->frame, argb);
     for (int i = 0; i < 4; i++)
         arg.color[i] =
             lround(CLAMP(color.component[i] / climg_frame_full_scale(&canvas->frame), 0, 1) * G_MAXUINT16);
     return arg;
 }
 
-static bool launch_boxes(const ClimgCanvas *canvas, const BoxArg *boxes, gint32 count,
-                         const ClimgImage *labels, GError **error)
+static void mark_bands(List *list, SmallArea area)
 {
+    const int firsts[2] = {area.left, area.top}, ends[2] = {area.right, area.bottom};
+    for (int axis = 0; axis < 2; axis++) {
+        const int shift = list->table.band_shift[axis];
+        for (int band = firsts[axis] >> shift; band << shift < ends[axis]; band++)
+            list->table.bands[axis][band][list->count / 32] |= 1U << list->count % 32;
+    }
+}
+
+/* Unless it is outside the picture. */
+static void add_box(List *list, const ClimgCanvas *canvas, const ClimgLabeledBox *box, int line_width)
+{
+    BoxArg arg = in_color(canvas, list, box->color);
+    arg.outline = small_area(box->box, 0, canvas->picture);
+    if (arg.outline.right == 0)
+        return;
+    arg.hole = small_area(box->box, line_width, canvas->picture);
+    arg.plate = place_plate(arg.outline, box->label, canvas->picture);
+    arg.label_x = box->label.x;
+    arg.label_y = box->label.y;
+    mark_bands(list, arg.outline);
+    mark_bands(list, arg.plate);
+    list->colors[list->count] = box->color;
+    list->table.boxes[list->count++] = arg;
+}
+
+static bool launch_boxes(const ClimgCanvas *canvas, const List *list, const ClimgImage *labels,
+                         GError **error)
+{
+    const gsize size = offsetof(BoxTable, boxes) + list->count * sizeof(BoxArg);
     const Color white = climg_color_in(&canvas->frame, 0xFFFFFFFF);
     bool ok = true;
     climg_begin_join();
@@ -54,10 +102,9 @@ static bool launch_boxes(const ClimgCanvas *canvas, const BoxArg *boxes, gint32 
          part++) {
         const ClimgImage *plane = part->planes.views;
         ClimgLaunchLists lists = climg_canvas_lists(canvas, part);
-        climg_add_args(
-            &lists, CLIMG_ARGS(CLIMG_READS("labels", labels), CLIMG_VALUE(canvas->black), CLIMG_VALUE(white),
-                               CLIMG_VALUE(count),
-                               {"boxes", .value = boxes, .size = count * sizeof *boxes, .is_table = true}));
+        climg_add_args(&lists, CLIMG_ARGS(CLIMG_READS("labels", labels), CLIMG_VALUE(canvas->black),
+                                          CLIMG_VALUE(white),
+                                          {"table", .value = &list->table, .size = size, .is_table = true}));
         ok = climg_launch(&(ClimgLaunch){&climg_boxes_cl, "draw_boxes", climg_shape(&climg_boxes, plane),
                                          plane->width, plane->height, lists.defines, lists.args},
                           error);
@@ -68,16 +115,13 @@ static bool launch_boxes(const ClimgCanvas *canvas, const BoxArg *boxes, gint32 
 static bool draw(const ClimgCanvas *canvas, gconstpointer data, GError **error)
 {
     const Drawing *drawing = data;
-    BoxArg table[BOXES_IN_A_LAUNCH];
-    int listed = 0;
-    for (int i = 0; i < drawing->count; i++) {
-        table[listed] = describe(canvas, &drawing->boxes[i], drawing->line_width);
-        listed += table[listed].outline.right > 0;
-        if (listed < BOXES_IN_A_LAUNCH && (i < drawing->count - 1 || !listed))
-            continue;
-        if (!launch_boxes(canvas, table, listed, drawing->labels, error))
+    List list;
+    for (int next = 0; next < drawing->count;) {
+        start_list(&list, canvas->picture);
+        while (next < drawing->count && list.count < MOST_BOXES)
+            add_box(&list, canvas, &drawing->boxes[next++], drawing->line_width);
+        if (list.count && !launch_boxes(canvas, &list, drawing->labels, error))
             return false;
-        listed = 0;
     }
     return true;
 }
