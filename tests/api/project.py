@@ -9,13 +9,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLIMG_BUILD", ROOT / "build"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Each library's pkg-config name, and its folder.
+# Each library's pkg-config name, and its folder in the build.
 LIBRARIES = {"climg-1.0": "lib", "gstreamer-climg-1.0": "."}
+INCLUDES = {"climg-1.0": ROOT / "lib/include", "gstreamer-climg-1.0": ROOT / "gst/library/include"}
 
 
 def headers(library: str) -> dict[str, str]:
     """The text of each public header, by the name under which it is included."""
-    folder = ROOT / LIBRARIES[library] / "include"
+    folder = INCLUDES[library]
     return {path.relative_to(folder).as_posix(): path.read_text() for path in sorted(folder.rglob("*.h"))}
 
 

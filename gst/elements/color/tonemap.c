@@ -16,7 +16,7 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
     GST_CLIMG_ENUM(Settings, params.tone.curve, "method", "The tone curve", curves, CLIMG_TONE_BT2390),
     GST_CLIMG_DOUBLE(Settings, params.tone.peak, "peak",
-                     "The light in cd/m² that becomes white; 0 measures it from the frames", 0, 10000, 0),
+                     "The light in nits that becomes white; 0 measures it from the frames", 0, 10000, 0),
     GST_CLIMG_DITHER(Settings, params.dither),
     {0},
 };
