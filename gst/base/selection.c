@@ -25,19 +25,14 @@ bool gst_climg_lists_type(const char *list_words, GQuark type)
     return *type_words && strstr(list_words, type_words);
 }
 
-static int within(double value, int lowest, int highest)
-{
-    return (int)fmin(fmax(value, lowest), highest);
-}
-
 ClimgRegion gst_climg_region_around(const double box[4], double margin)
 {
     const int far = GST_CLIMG_FARTHEST_EDGE;
     int first[2], end[2];
     for (int axis = 0; axis < 2; axis++) {
         const double side = box[2 + axis], extra = margin < 1 ? margin * side : margin;
-        first[axis] = within(floor(box[axis] - extra + GST_CLIMG_EDGE_SLACK), -far, far);
-        end[axis] = within(ceil(box[axis] + side + extra - GST_CLIMG_EDGE_SLACK), first[axis], far);
+        first[axis] = gst_climg_clamp(floor(box[axis] - extra + GST_CLIMG_EDGE_SLACK), -far, far);
+        end[axis] = gst_climg_clamp(ceil(box[axis] + side + extra - GST_CLIMG_EDGE_SLACK), first[axis], far);
     }
     return (ClimgRegion){first[0], first[1], end[0] - first[0], end[1] - first[1]};
 }

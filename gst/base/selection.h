@@ -2,9 +2,16 @@
 #pragma once
 
 #include <climg/frame.h>
+#include <math.h>
 
 /* An edge that is scaled onto a pixel's border must not spill over it by a rounding error. */
 #define GST_CLIMG_EDGE_SLACK 1e-6
+
+/* NaN gives `lowest`. */
+static inline int gst_climg_clamp(double value, int lowest, int highest)
+{
+    return (int)fmin(fmax(value, lowest), highest);
+}
 
 /* A roi-type, which may be NULL, in the form that gst_climg_lists_type() takes. */
 char *gst_climg_type_words(const char *list);

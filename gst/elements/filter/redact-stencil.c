@@ -42,11 +42,6 @@ GstClimgStencil *gst_climg_stencil_read(const char *path, GError **error)
     return stencil;
 }
 
-static int within(double value, int lowest, int highest)
-{
-    return (int)fmin(fmax(value, lowest), highest);
-}
-
 static bool add_box(GstClimgStencil *stencil, const double box[4])
 {
     const ClimgRegion area =
@@ -90,8 +85,8 @@ static double x_at(const Edge *edge, double y)
 /* Marks the pixels that the edge passes through, and notes its crossings. */
 static bool trace_edge(GstClimgStencil *stencil, const Edge *edge, GArray *crossings)
 {
-    const int first = within(floor(edge->top[1] + GST_CLIMG_EDGE_SLACK), 0, stencil->height);
-    const int end = within(ceil(edge->bottom[1] - GST_CLIMG_EDGE_SLACK), 0, stencil->height);
+    const int first = gst_climg_clamp(floor(edge->top[1] + GST_CLIMG_EDGE_SLACK), 0, stencil->height);
+    const int end = gst_climg_clamp(ceil(edge->bottom[1] - GST_CLIMG_EDGE_SLACK), 0, stencil->height);
     bool touches = false;
     for (int y = first; y < end; y++) {
         const double entry = y > edge->top[1] ? x_at(edge, y) : edge->top[0];

@@ -118,7 +118,7 @@ bool climg_corner_response(const ClimgImage *src, const ClimgImage *dst, const C
 bool climg_frame_corner_response(const ClimgFrame *src, const ClimgImage *dst,
                                  const ClimgCornerResponseParams *params, GError **error)
 {
-    if (!climg_check_frame(src, "source", error))
+    if (!climg_check_frame(src, "source", error) || !climg_check_image(dst, "destination", error))
         return false;
     const ClimgLayoutInfo *layout = climg_layout_info(src);
     if (layout->model != CLIMG_MODEL_RGB && !layout->packing && layout->channels[0] == 1)

@@ -89,7 +89,7 @@ bool climg_arithmetic(const ClimgImage *src, const ClimgImage *dst, ClimgArithme
     ClimgSample operands[4] = {0};
     const bool has_operand = operation < CLIMG_ARITHMETIC_ABS;
     if (has_operand && !value)
-        return climg_invalid(error, "The operation needs a value");
+        return climg_invalid(error, "The operation needs a value, not NULL");
     for (int c = 0; has_operand && c < src->channels; c++)
         if (!(p.kept_channels >> c & 1) &&
             !make_operand(&operands[c], value[c], operation, src->depth, error))
