@@ -10,7 +10,7 @@ WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 def use_of(name, text):
     """A source file that includes the header and expands its initialisers."""
-    lines = ["#define CL_TARGET_OPENCL_VERSION 120", f"#include <{name}>"]
+    lines = ["#define CL_TARGET_OPENCL_VERSION 120", f"#include <{name}>", "typedef int not_empty;"]
     for macro, struct in re.findall(r"#define (\w+_INIT)[\s\\{]*sizeof\((\w+)\)", text):
         lines.append(f"{struct} a_{struct} = {macro};")
     return "\n".join(lines) + "\n"
