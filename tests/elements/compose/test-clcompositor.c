@@ -134,14 +134,19 @@ static const struct {
     {RGBA, "transparent", "xpos=21 ypos=5 operator=source alpha=0.5", 2},
 };
 
+/* Where little is left of alpha, compositor's colours are coarse. */
+static Picture *mostly_opaque_noise(const char *format, int width, int height)
+{
+    Picture *picture = picture_noise(format, width, height);
+    FOR_EACH_SAMPLE (picture, c, x, y)
+        *picture_at(picture, c, x, y) |= c == 3 ? 128 : 0;
+    return picture;
+}
+
 GST_START_TEST(unscaled_scenes_are_compositors)
 {
-    g_autoptr(Picture) under = picture_noise(scenes[__i__].format, 48, 26),
-                       top = picture_noise(scenes[__i__].format, 40, 20);
-    /* Where little is left of alpha, compositor's colours are coarse. */
-    for (Picture *const *each = (Picture *[]){under, top, NULL}; *each; each++)
-        FOR_EACH_SAMPLE (*each, c, x, y)
-            *picture_at(*each, c, x, y) |= c == 3 ? 128 : 0;
+    g_autoptr(Picture) under = mostly_opaque_noise(scenes[__i__].format, 48, 26);
+    g_autoptr(Picture) top = mostly_opaque_noise(scenes[__i__].format, 40, 20);
     g_autoptr(Picture) got =
         mix_two("clcompositor", scenes[__i__].background, under, top, scenes[__i__].settings);
     g_autoptr(Picture) want =
