@@ -224,7 +224,8 @@ INLINE void cover_block(pixels block[ROWS], const plane p, const image cells, co
     vint open_rows = (1 << ROWS) - 1; /* a bit for each */
     for (int word = (work->count + 31) / 32 - 1; word >= 0; word--)
         for (uint bits = nearby[word]; bits; bits ^= 0x80000000u >> clz(bits)) {
-            const int index = 32 * word + 31 - clz(bits);
+            /* llvmpipe makes these reads even in a turn that no item takes, when `bits` is 0. */
+            const int index = GREATER(32 * word + 31 - (int)clz(bits), 0);
             const int4 area = covered(&work->regions[index], p.shift, p.im.height);
             const int rows =
                 (1 << LESSER(GREATER(area.w - y, 0), ROWS)) - (1 << LESSER(GREATER(area.y - y, 0), ROWS));
