@@ -1,7 +1,5 @@
 /* A small unsharp mask of bytes, for a GPU. An item takes a strip of LANES pixels across, blurs each row of
- * it, and carries the results down in registers. Rows are whole strips.
- *
- *   KEPT_CHANNELS  a bit for each channel that passes as it is */
+ * it, and carries the results down in registers. Rows are whole strips. */
 #include "common/border.h"
 #include "filter/unsharp.h"
 
@@ -89,12 +87,9 @@ PART sharpen_strips(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst), const
             if (centre < USUAL_RADIUS)
                 continue;
             pixels results;
-            UNROLLED_FOR (c, CHANNELS) {
-                results.channel[c] = shifted_run(words[centre], c, 0, false, false);
-                if (!(KEPT_CHANNELS >> c & 1))
-                    results.channel[c] =
-                        add_detail(out, results.channel[c], blur_down(&across[centre], c, gaussian), mask);
-            }
+            UNROLLED_FOR (c, CHANNELS)
+                results.channel[c] = add_detail(out, shifted_run(words[centre], c, 0, false, false),
+                                                blur_down(&across[centre], c, gaussian), mask);
             store_row(out, x, y + centre - USUAL_RADIUS, results);
         }
     }

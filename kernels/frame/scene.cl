@@ -48,10 +48,12 @@ KERNEL follow_scene(IMAGE_ARG(surveys), IMAGE_ARG(scene), const int strays, cons
         return;
 
     int brighter = 0, peak = as_int(1.0f), beyond = 0, lit = 0, changed = 0;
+#pragma unroll 16
     for (int bin = SCENE_BINS - 1; bin >= 0; bin--) {
         brighter += counts[bin];
         peak = max(peak, brighter > strays ? brightest[bin] : 0);
     }
+#pragma unroll 16
     for (int tile = 0; tile < SCENE_TILES; tile++) {
         beyond += beyond_gamut[tile];
         lit += is_lit[tile];

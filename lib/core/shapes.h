@@ -101,11 +101,10 @@ SHAPES climg_separable = {CPU(16, 768, 8), GPU(4, 128, 1, 480, 8)};
 SHAPES climg_scene_survey = {CPU(16, 0, 0), GPU(1, 32, 8, 0, 0)};
 SHAPES climg_one_group = {CPU(1, 1, 1), GPU(1, 128, 1, 128, 1)};
 /* Much arithmetic for each pixel. */
-SHAPES climg_light = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 16)};
+SHAPES climg_light = {CPU(16, 2048, 16), GPU(2, 32, 8, 128, 32)};
 
 /* Strips of small unsharp masks, in pixels of one byte and of more. Only a GPU runs them. */
-SHAPES climg_sharpen_narrow = {GPU(8, 32, 4, 256, 64)};
-SHAPES climg_sharpen_wide = {GPU(4, 32, 4, 128, 64)};
+SHAPES climg_sharpen_strips = {GPU(8, 32, 4, 256, 64)};
 
 /* With its halo, a GPU's tile gives each item one strip in each stage. */
 SHAPES climg_demosaic = {CPU(16, 480, 32), GPU(4, 32, 4, 120, 22)};

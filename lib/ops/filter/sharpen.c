@@ -28,15 +28,12 @@ static Sharpening sharpening_for(const ClimgSharpenParams *p)
     return by;
 }
 
-static ClimgShape strip_shape(const ClimgImage *image)
-{
-    return (image->channels == 1 ? climg_sharpen_narrow : climg_sharpen_wide).gpu;
-}
-
+/* With more channels, the unrolled strip takes twice as long as tiles do. */
 static bool suits_strips(const ClimgImage *src, const Sharpening *by)
 {
-    return climg_wants_gpu_shape(src) && src->depth == CLIMG_DEPTH_8U && by->radius <= USUAL_RADIUS &&
-           src->width % strip_shape(src).lanes == 0 && src->height > USUAL_RADIUS;
+    return climg_wants_gpu_shape(src) && src->depth == CLIMG_DEPTH_8U && src->channels == 1 &&
+           by->radius <= USUAL_RADIUS && src->width % climg_sharpen_strips.gpu.lanes == 0 &&
+           src->height > USUAL_RADIUS;
 }
 
 static bool sharpen_in_strips(const ClimgPlane *plane, const Sharpening *by, GError **error)
@@ -45,8 +42,8 @@ static bool sharpen_in_strips(const ClimgPlane *plane, const Sharpening *by, GEr
     for (int i = 0; i <= USUAL_RADIUS; i++)
         gaussian.weights[i] = by->weights[i];
     return climg_launch(
-        &(ClimgLaunch){&climg_sharpen_strips_cl, "sharpen_strips", strip_shape(plane->src), plane->dst->width,
-                       plane->dst->height, CLIMG_DEFINES({"KEPT_CHANNELS", (int)climg_spare_channels(plane)}),
+        &(ClimgLaunch){&climg_sharpen_strips_cl, "sharpen_strips", climg_sharpen_strips.gpu,
+                       plane->dst->width, plane->dst->height, NULL,
                        CLIMG_ARGS(CLIMG_READS("src", plane->src), CLIMG_WRITES("dst", plane->dst),
                                   CLIMG_VALUE(gaussian), CLIMG_VALUE(by->mask))},
         error);
