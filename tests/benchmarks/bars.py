@@ -149,6 +149,7 @@ def all_bars(results: Results) -> Iterator[Bar]:
             ("Blur and warp, ordinary memory, against GL", "chain system", "chain gl", 5, 10),
             ("50 redacted regions against a whole blur", "redact 50-regions", "redact whole-frame-clblur", 0.5, None),
             ("16 streams against the bus", "streams 16", "chain bus-limit", 0.8, 0.95),
+            ("16 decoders into tensors, against decoding alone", "decoders cltensor", "decoders alone", 0.9, 0.98),
             ("64 streams against the bus", "streams 64", "chain bus-limit", 0.8, 0.95),
         ]:
             if ours in rates and other in rates:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from support.images import sample_path
 
 from benchmarks import cuda
 from benchmarks.cases import SIZES, Case, all_cases
@@ -69,6 +70,16 @@ def bus(name: str, folder: Path) -> PipelineResult:
     return PipelineResult(name, "cudaMemcpyAsync up and down at once", cuda.two_way_rate(1920 * 1080 * 3 // 2))
 
 
+def decoders(elements: str, name: str, folder: Path) -> PipelineResult:
+    clip = sample_path("media/bottle-1080p.h264")
+    if not clip:
+        raise PipelineError("needs CLIMG_SAMPLES")
+    (folder / "clip.h264").symlink_to(clip.resolve())
+    source = "multifilesrc location=clip.h264 loop=true ! h264parse ! nvh264dec"
+    bench = "clbench mode=device warmup=60 silent=true location={report}"
+    return throughput(f"{source} ! {elements} ! {bench} ! fakesink", name, folder, streams=16, seconds=3)
+
+
 def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
     for case in all_cases(on_gpu):
         if case.has_bar:
@@ -120,6 +131,10 @@ def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
         yield Pipeline(f"temporal device {element_line.split()[0]}", partial(throughput, description))
     if on_gpu and cuda.is_present():
         yield Pipeline("chain bus-limit", bus)
+        yield Pipeline("decoders alone", partial(decoders, "video/x-raw(memory:CUDAMemory)"))
+        yield Pipeline(
+            "decoders cltensor", partial(decoders, "clundistort fisheye-fov=150 ! cltensor width=640 height=640")
+        )
     pinned = stream(CHAIN, "NV12", "pinned", warmup=50 if on_gpu else 10)  # until every pool is full
     for count in (1, 4, 16, 64):
         seconds = 1 + count / 32 if on_gpu else 2 + count / 4

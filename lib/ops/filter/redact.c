@@ -217,7 +217,8 @@ static bool hide_in_fields(const ClimgFrame *src, const ClimgFrame *dst, gpointe
     const Job *whole = data;
     if (!src->interlaced)
         return hide_with_alpha(src, dst, data, error);
-    g_autofree ClimgRegion *regions = g_new(ClimgRegion, whole->count);
+    g_autoptr(GArray) halved = g_array_new(FALSE, FALSE, sizeof(ClimgRegion));
+    ClimgRegion *regions = (gpointer)g_array_set_size(halved, whole->count)->data;
     ClimgFrame from, to, mask;
     Job job = {whole->mask ? mask.planes : NULL, regions, whole->count, whole->masked_count, whole->params};
     /* A field halves a region's height, which must not leave finer detail across. */

@@ -78,8 +78,9 @@ static Share share_of(const ClimgFrame *frame, int plane, const ClimgImage *shee
     const double scale = CLIMG_SHEET_LEVEL * 255 / climg_depth_info(frame->planes[plane].depth)->full_scale;
     const bool mixes = is_packed_rgb(frame);
     const double factor = to_sheet ? scale : (mixes ? 3 : 1) / scale;
+    const int count = mixes ? 3 : layout->count;
     Share share = {.view = *sheet};
-    for (int k = 0; k < layout->count; k++) {
+    for (int k = 0; k < count; k++) {
         if (plane_of(frame, k) != plane)
             continue;
         const ClimgSheetPart *part = &layout->parts[k];
@@ -89,7 +90,7 @@ static Share share_of(const ClimgFrame *frame, int plane, const ClimgImage *shee
             share.args.rows = climg_round_up(part->height, CLIMG_SHEET_PART_ROWS);
             share.args.height = part->height;
         }
-        for (int j = 0; j < layout->count; j++)
+        for (int j = 0; j < count; j++)
             if (mixes || j == k)
                 share.args.weights[share.components][places[j] % 4] =
                     (float)(factor * (mixes ? opponent_colors[k][j] : 1));

@@ -35,9 +35,8 @@ bool climg_track_points(const ClimgImage *from, const ClimgImage *to, int levels
         !climg_check_range(p.iterations, 1, 100, "iterations", error) ||
         !climg_check_range(p.epsilon, 0, CLIMG_MAX_SIDE, "epsilon", error) ||
         !climg_check_range(p.min_eigenvalue, 0, G_MAXFLOAT, "min-eigenvalue", error) ||
-        !check_pyramids(from, to, levels, error) ||
-        !climg_check_type(points, "image of points", CLIMG_DEPTH_32F, points && points->channels == 4 ? 4 : 2,
-                          error) ||
+        !check_pyramids(from, to, levels, error) || !climg_given(points, error) ||
+        !climg_check_type(points, "image of points", CLIMG_DEPTH_32F, points->channels == 4 ? 4 : 2, error) ||
         !climg_check_type(tracks, "image of tracks", CLIMG_DEPTH_32F, 4, error) ||
         !climg_check_size(tracks, "image of tracks", points->width, points->height, error))
         return false;

@@ -311,10 +311,11 @@ GST_START_TEST(other_light_is_converted_as_by_cltonemap)
         fail_unless_equals_int(rig_push(rig, input->caps, picture_pack(input, NULL)), GST_FLOW_OK);
         for (int left = 0; left < 64; left += 16) {
             g_autoptr(GstBuffer) tile = gst_harness_pull(rig->harness);
-            for (int i = 0; i < 3 * 256; i++)
-                fail_unless(fabs(255.0 * value_at(tile, i) -
-                                 *picture_at(want, i / 256, left + i % 16, i / 16 % 16)) < 0.7,
+            for (int i = 0; i < 3 * 256; i++) {
+                const int sample = *picture_at(want, i / 256, left + i % 16, i / 16 % 16);
+                fail_unless(fabs(255.0 * value_at(tile, i) - sample) < 0.7,
                             "Value %d of the tile at %d differs in frame %d", i, left, frame);
+            }
         }
     }
 }

@@ -54,6 +54,7 @@ static void set_pad(Mixer *mixer, int index, const char *settings)
 
 static GstFlowReturn push_buffer(Mixer *mixer, int pad, const Picture *picture, GstBuffer *buffer)
 {
+    g_assert(picture);
     g_autoptr(GstCaps) current = gst_pad_get_current_caps(mixer->pads[pad]->srcpad);
     if (!current || !gst_caps_is_equal(current, picture->caps))
         gst_harness_set_src_caps(mixer->pads[pad], gst_caps_ref(picture->caps));

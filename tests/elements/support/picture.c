@@ -221,6 +221,7 @@ void assert_flat(const Picture *got, int tolerance, const int *values, int count
 
 void assert_rows(const Picture *got, int tolerance, const int *values, int width)
 {
-    g_autoptr(Picture) want = picture_rows(got->info.finfo->name, got->info.height, values, width);
+    Picture *want = picture_rows(got->info.finfo->name, got->info.height, values, width);
     assert_near(got, want, tolerance, "equal rows");
+    picture_free(want);
 }
