@@ -123,7 +123,7 @@ enum { /* microseconds */
     TICK = 1000,
 };
 
-/* The waits of other threads between two of one thread's that make it one of a crowd. */
+/* A thread is in a crowd if other threads wait this many times between two of its own waits. */
 #define CROWD 8
 
 /* Decoders spin while the GPU is with OpenCL, so each change between the APIs costs CPU time. In a crowd,

@@ -102,6 +102,10 @@ bool climg_run_once(bool (*work)(gpointer data, GError **error), gpointer data, 
 /* Whether the image's device wants many small work-items, rather than a few long ones. */
 bool climg_wants_gpu_shape(const ClimgImage *image);
 
+/* The alignment of rows that kernels are built for: 1, 4 or 16 bytes on a GPU, and always 1 on a CPU. So few
+ * values keep the number of builds low. */
+int climg_image_alignment(const ClimgImage *image);
+
 /* A kind of work's shape for each class of device. core/shapes.h names them all. */
 typedef struct {
     ClimgShape cpu, gpu;

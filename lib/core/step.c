@@ -4,13 +4,16 @@
 /* The least that OpenCL promises, less room for the grids and for alignment. */
 #define MOST_ARGUMENT_BYTES 896
 
-/* Packs what kernels/common/image.h unpacks. Three classes of alignment keep the number of builds low, and a
- * CPU needs none. */
-static int image_type(const ClimgImage *image)
+int climg_image_alignment(const ClimgImage *image)
 {
     const gsize starts = image->offset | (gsize)image->stride;
-    const int alignment = !climg_wants_gpu_shape(image) ? 1 : starts % 16 == 0 ? 16 : starts % 4 == 0 ? 4 : 1;
-    return alignment << 8 | image->channels << 4 | (int)image->depth;
+    return !climg_wants_gpu_shape(image) ? 1 : starts % 16 == 0 ? 16 : starts % 4 == 0 ? 4 : 1;
+}
+
+/* Packs what kernels/common/image.h unpacks. */
+static int image_type(const ClimgImage *image)
+{
+    return climg_image_alignment(image) << 8 | image->channels << 4 | (int)image->depth;
 }
 
 static gsize stored_size(const ClimgArg *arg)

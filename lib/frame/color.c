@@ -67,7 +67,7 @@ ClimgColorMap climg_frame_decoding(const ClimgFrame *frame)
     return (ClimgColorMap){{{{gain}, {gain}, {gain}}}, {black, black, black}};
 }
 
-/* What is left of terms that cancel would cost the kernel a product. */
+/* Terms that cancel leave a rounding error, which would cost the kernel a multiplication. */
 static float unless_negligible(double value)
 {
     return fabs(value) > 1e-9 ? (float)value : 0;

@@ -1,5 +1,4 @@
 #include "frame/light.h"
-#include "frame/color.h"
 #include "frame/scene.h"
 
 /* CIE x and y of red, green, blue and white. */
@@ -180,4 +179,22 @@ bool climg_loses_bits(const ClimgFrame *src, const ClimgFrame *dst)
         return false;
     return src->planes[0].depth == CLIMG_DEPTH_32F || to < from ||
            (to == from && climg_light_differs(src, dst));
+}
+
+ClimgFrame climg_with_gray_matrix(ClimgFrame dst, const ClimgFrame *src)
+{
+    if (climg_layout_info(&dst)->model != CLIMG_MODEL_GRAY)
+        return dst;
+    /* With another light, the source's matrix may belong to other primaries. */
+    if (climg_light_differs(src, &dst))
+        dst.matrix = dst.primaries == CLIMG_PRIMARIES_BT2020 ? CLIMG_YUV_BT2020 : CLIMG_YUV_BT709;
+    else
+        dst.matrix = climg_layout_info(src)->model == CLIMG_MODEL_YUV ? src->matrix : CLIMG_YUV_BT601;
+    return dst;
+}
+
+ClimgColorMap climg_encoding_from(const ClimgFrame *src, const ClimgFrame *dst)
+{
+    const ClimgFrame target = climg_with_gray_matrix(*dst, src);
+    return climg_frame_encoding(&target);
 }

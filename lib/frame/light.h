@@ -3,6 +3,7 @@
 
 #include "common/light-args.h"
 #include "core/launch.h"
+#include "frame/color.h"
 #include <climg/color.h>
 
 typedef struct {
@@ -27,6 +28,12 @@ void climg_add_light(ClimgLaunchLists *lists, const ClimgLight *light);
 void climg_convert_sdr_color(const ClimgFrame *frame, double rgb[3]);
 
 bool climg_check_tone_mapping(const ClimgToneMapping *tone, GError **error);
+
+/* `dst`, and if it is gray, with the matrix whose luma is made from `src`. */
+ClimgFrame climg_with_gray_matrix(ClimgFrame dst, const ClimgFrame *src);
+
+/* climg_frame_encoding() of that frame. */
+ClimgColorMap climg_encoding_from(const ClimgFrame *src, const ClimgFrame *dst);
 
 /* Whether samples on their way from one to the other call for kernels/common/dither.h. */
 bool climg_loses_bits(const ClimgFrame *src, const ClimgFrame *dst);

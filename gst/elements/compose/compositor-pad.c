@@ -1,4 +1,5 @@
 #include "elements/compose/compositor-pad.h"
+#include "base/input.h"
 #include "base/messages.h"
 #include "base/metas.h"
 #include "base/regions.h"
@@ -99,8 +100,7 @@ bool gst_climg_compositor_pad_has_picture(GstClimgCompositorPad *pad)
 bool gst_climg_compositor_pad_settings_for_frame(GstClimgCompositorPad *pad, GstClimgLayerSettings *settings)
 {
     GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
-    if (!gst_climg_compositor_pad_has_picture(pad) || !buffer ||
-        (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0))
+    if (!gst_climg_compositor_pad_has_picture(pad) || !buffer || gst_climg_is_gap(buffer))
         return false;
     *settings = *(GstClimgLayerSettings *)pad->values.active;
     const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);

@@ -68,7 +68,7 @@ void gst_climg_compositor_pad_copy_regions(GstClimgCompositorPad *pad, GstBuffer
 /* Sends a copy of an event upstream if its pointer is on the layer. From any thread. */
 bool gst_climg_compositor_pad_point(GstClimgCompositorPad *pad, GstEvent *event);
 
-/* A climg-set belongs to the frame behind it, which the aggregator may not take for a while. The second gives
- * those to the element's values whose frame has come. */
+/* A climg-set applies from the frame behind it, which the aggregator may not take for a while. The first call
+ * queues one, and the second applies those whose frame has come. */
 void gst_climg_compositor_pad_hold_set(GstClimgCompositorPad *pad, GstEvent *event, GstClimgValues *values);
 void gst_climg_compositor_pad_release_sets(GstClimgCompositorPad *pad, GstClimgValues *values);

@@ -249,8 +249,8 @@ static gboolean src_event(GstAggregator *base, GstEvent *event)
     return is_taken;
 }
 
-/* A query that GstAggregator has queued is freed under its thread if the pad is released or flushed, and the
- * answers do not depend on their turn. */
+/* A query that GstAggregator has queued is freed under its thread if the pad is released or flushed. So
+ * these are answered at once, which is safe since queued data cannot change their answers. */
 static gboolean sink_query_pre_queue(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
 {
     if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION)

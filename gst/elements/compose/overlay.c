@@ -86,7 +86,7 @@ static bool draw_layers(const ClimgLayer *layers, int count, const ClimgFrame *d
     return true;
 }
 
-/* A plan must use all the kernels, since any frame may bring an overlay. */
+/* Any frame may bring an overlay, so planning builds every kernel. */
 static bool rehearse(const Settings *s, const GstClimgPicture *picture, GError **error)
 {
     g_auto(ClimgFrame) dot = {0};

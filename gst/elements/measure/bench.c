@@ -127,7 +127,7 @@ static bool publish_report(GstClBench *self, GError **error)
         gst_print("%s", text);
     }
     bool saved = true;
-    /* A source that fails at its start also ends the stream, which must not cost an older report. */
+    /* A source that fails at its start also ends the stream, and must not overwrite an older report. */
     if (self->finished && self->active->location &&
         (self->frames_seen || !g_file_test(self->active->location, G_FILE_TEST_IS_REGULAR))) {
         saved = gst_climg_report_save(report, self->active->location, error);

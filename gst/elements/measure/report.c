@@ -86,7 +86,7 @@ static bool write_to_stream(const char *path, const char *text, GError **error)
     return false;
 }
 
-/* A file is replaced by renaming, which must not befall a link to it, a pipe or /dev/null. */
+/* Only a regular file is replaced by renaming: not a link, a pipe or /dev/null. */
 bool gst_climg_report_save(const GstStructure *report, const char *path, GError **error)
 {
     g_autofree char *json = to_json(report);

@@ -50,7 +50,7 @@ typedef struct {
 
 /* clang-format off */
 #define CLIMG_CONVERT_COLOR_PARAMS_INIT {sizeof(ClimgConvertColorParams), CLIMG_INTERPOLATION_LINEAR, \
-    CLIMG_SPACE_NONE, false, {CLIMG_TONE_BT2390, 0, 0}}
+    CLIMG_SPACE_NONE, false, {CLIMG_TONE_BT2390, 0, 0, false}}
 /* clang-format on */
 
 /* Converts between frames of one size and any layout, depth, matrix, range, chroma site, transfer and

@@ -59,7 +59,8 @@ typedef struct {
 
 /* clang-format off */
 #define CLIMG_TENSOR_PARAMS_INIT \
-    {sizeof(ClimgTensorParams), CLIMG_INTERPOLATION_LINEAR, CLIMG_ORDER_RGB, true, 0xFF000000, 1, {0, 0, 0}, {1, 1, 1}, false, 0}
+    {sizeof(ClimgTensorParams), CLIMG_INTERPOLATION_LINEAR, CLIMG_ORDER_RGB, true, 0xFF000000, 1, {0, 0, 0}, {1, 1, 1}, false, 0, \
+     {CLIMG_TONE_BT2390, 0, 0, false}}
 /* clang-format on */
 
 /* Converts a frame of any layout and integer depth to RGB, resizes it as climg_resize() does and normalises

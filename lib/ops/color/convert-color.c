@@ -44,19 +44,11 @@ static ClimgColorMap space_map(ClimgSpace space, const ClimgFrame *holder)
     }
 }
 
-/* Gray takes the matrix of a YUV frame on the other side, so that it is that frame's luma. */
-static ClimgColorMap encoding_beside(ClimgFrame frame, const ClimgFrame *other)
-{
-    if (climg_layout_info(&frame)->model == CLIMG_MODEL_GRAY)
-        frame.matrix = climg_layout_info(other)->model == CLIMG_MODEL_YUV ? other->matrix : CLIMG_YUV_BT601;
-    return climg_frame_encoding(&frame);
-}
-
 static ColorMatrix source_to_target(const ClimgFrame *src, const ClimgFrame *dst, ClimgSpace space)
 {
     ClimgColorMap map =
         climg_color_map_then(climg_frame_decoding(src), space_map(space, makes_space(space) ? dst : src));
-    map = climg_color_map_then(map, encoding_beside(*dst, src));
+    map = climg_color_map_then(map, climg_encoding_from(src, dst));
     if (space == CLIMG_SPACE_RGB_TO_HSV)
         map.matrix.m[0][0] = 1;
     const double from = climg_frame_full_scale(src), to = climg_frame_full_scale(dst);
@@ -104,10 +96,7 @@ static bool convert_through_light(const ClimgFrame *src, const ClimgFrame *dst,
     if (!climg_prepare_light(&light, src, dst, &params->tone, error))
         return false;
 
-    ClimgFrame target = *dst;
-    /* The source's matrix may belong to other primaries. */
-    if (climg_layout_info(dst)->model == CLIMG_MODEL_GRAY)
-        target.matrix = dst->primaries == CLIMG_PRIMARIES_BT2020 ? CLIMG_YUV_BT2020 : CLIMG_YUV_BT709;
+    const ClimgFrame target = climg_with_gray_matrix(*dst, src);
     ClimgLaunchLists lists = {
         {{"DITHER", params->dither && climg_loses_bits(src, dst)},
          {"PREMULTIPLIED", climg_layout_info(src)->has_alpha && src->alpha == CLIMG_ALPHA_PREMULTIPLIED}}};

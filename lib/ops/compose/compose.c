@@ -213,7 +213,7 @@ bool climg_compose(const ClimgLayer *layers, int count, const ClimgFrame *dst,
            climg_draw_on(dst, scene.params.background == CLIMG_BACKGROUND_KEPT, draw_scene, &scene, error);
 }
 
-/* Takes each way that there is to draw: a background, a copy, and a blend. */
+/* Draws a background, a copy and a blend, so that the kernels of all three are built. */
 static bool rehearse(const ClimgFrame *layer, const ClimgFrame *dst, gpointer has_layer, GError **error)
 {
     const ClimgRegion box = {0, 0, layer->planes->width, layer->planes->height};

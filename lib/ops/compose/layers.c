@@ -10,7 +10,7 @@ extern const ClimgSource climg_layers_cl;
 
 #define ONE ((double)(G_GINT64_CONSTANT(1) << POSITION_BITS))
 
-/* Of a layer's pixels that a group's memory holds: enough for a whole tile at half size. */
+/* How many of a layer's pixels a group's memory holds: enough for a whole tile at half size. */
 enum {
     CPU_COLUMNS = 544,
     GPU_COLUMNS = 256,
@@ -32,24 +32,11 @@ static int most_columns(const ClimgCanvas *canvas)
     return climg_wants_gpu_shape(canvas->frame.planes) ? GPU_COLUMNS : CPU_COLUMNS;
 }
 
-/* Gray is made as climg_convert_color() makes it. */
-static ClimgColorMap encoding_for(const ClimgCanvas *canvas, const ClimgFrame *from)
-{
-    ClimgFrame to = canvas->frame;
-    if (climg_layout_info(&to)->model != CLIMG_MODEL_GRAY)
-        return climg_frame_encoding(&to);
-    if (climg_light_differs(from, &to))
-        to.matrix = to.primaries == CLIMG_PRIMARIES_BT2020 ? CLIMG_YUV_BT2020 : CLIMG_YUV_BT709;
-    else
-        to.matrix = climg_layout_info(from)->model == CLIMG_MODEL_YUV ? from->matrix : CLIMG_YUV_BT601;
-    return climg_frame_encoding(&to);
-}
-
 static ColorMatrix matrix_for(const ClimgCanvas *canvas, const ClimgFrame *from, double alpha)
 {
     ClimgColorMap map = climg_frame_decoding(from);
     if (!climg_light_differs(from, &canvas->frame))
-        map = climg_color_map_then(map, encoding_for(canvas, from));
+        map = climg_color_map_then(map, climg_encoding_from(from, &canvas->frame));
     const bool has_alpha = climg_layout_info(from)->has_alpha;
     return climg_color_matrix(map, has_alpha * alpha / climg_frame_full_scale(from), !has_alpha * alpha);
 }
@@ -79,23 +66,16 @@ static Reading reading_for(const ClimgCanvas *canvas, const ClimgCanvasPart *par
     return reading;
 }
 
-/* As a GPU's kernels are specialised on it. */
-static int alignment_class(const ClimgImage *plane)
-{
-    const gsize starts = plane->offset | (gsize)plane->stride;
-    return climg_wants_gpu_shape(plane) ? (starts % 16 == 0) + (starts % 4 == 0) : 0;
-}
-
 static bool are_alike(const ClimgFrame *a, const ClimgFrame *b)
 {
     bool alike = a->layout == b->layout && a->planes->depth == b->planes->depth && a->matrix == b->matrix &&
                  a->transfer == b->transfer && a->primaries == b->primaries && a->alpha == b->alpha;
     for (int i = 0; alike && i < climg_stored_plane_count(a); i++)
-        alike = alignment_class(&a->planes[i]) == alignment_class(&b->planes[i]);
+        alike = climg_image_alignment(&a->planes[i]) == climg_image_alignment(&b->planes[i]);
     return alike;
 }
 
-/* The part of the layer that is the area's very bytes. A CPU copies far faster than it converts. */
+/* Finds whether the area is a plain copy of part of the layer. A CPU copies far faster than it converts. */
 static bool find_copy(const ClimgCanvas *canvas, const ClimgShownLayer *shown, ClimgFrame *from,
                       ClimgFrame *to)
 {
@@ -273,7 +253,8 @@ bool climg_draw_batch(const ClimgCanvas *canvas, const ClimgLayerBatch *batch, G
     g_auto(ClimgLight) light = {0};
     if (!climg_prepare_light(&light, &first->frame, &canvas->frame, &first->tone, error))
         return false;
-    LayerTable table = {.encoding = climg_color_matrix(encoding_for(canvas, &first->frame), 1, 0),
+    LayerTable table = {.encoding =
+                            climg_color_matrix(climg_encoding_from(&first->frame, &canvas->frame), 1, 0),
                         canvas->black};
     Pass passes[2];
     for (int i = 0; i < canvas->part_count; i++)
