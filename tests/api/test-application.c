@@ -246,7 +246,7 @@ GST_START_TEST(unusable_samples_and_caps_are_explained)
     static const char *const cases[][2] = {
         {"audio/x-raw", "video/x-raw"},
         {"video/x-raw,format=GRAY8,width=[1,9],height=4", "fixed"},
-        {"video/x-raw,format=AYUV,width=4,height=4", "format"},
+        {"video/x-raw,format=RGB16,width=4,height=4", "format"},
         {"video/x-raw,format=GRAY8,width=65536,height=4", "65535"},
     };
     g_autoptr(ClimgDevice) device = climg_device_open(NULL, NULL);

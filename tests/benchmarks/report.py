@@ -12,6 +12,7 @@ PEER_TITLES = {
     "opencv": "OpenCV CPU",
     "opencv-cl": "OpenCV OpenCL",
 }
+RATE = 100  # a bar this large is in frames a second, and no ratio
 
 
 def number(value: float | None) -> str:
@@ -67,10 +68,15 @@ def pipelines_table(rows: Sequence[PipelineResult]) -> str:
 
 def bars_table(results: Results) -> str:
     def target(value: float | None, at_most: bool) -> str:
-        return "" if value is None else f"{'≤' if at_most else '≥'} {value:.2g}x"
+        return (
+            "" if value is None else f"{'≤' if at_most else '≥'} {f'{value:.2g}x' if value < RATE else number(value)}"
+        )
+
+    def figure(value: float) -> str:
+        return ratio(value) if value < RATE else number(value)
 
     rows = [
-        [bar.name, ratio(bar.figure), bar.where, *(target(t, bar.at_most) for t in (bar.bar, bar.goal)), bar.verdict]
+        [bar.name, figure(bar.figure), bar.where, *(target(t, bar.at_most) for t in (bar.bar, bar.goal)), bar.verdict]
         for bar in all_bars(results)
     ]
     return table(["Measure", "Figure", "From", "Bar", "Goal", ""], rows) if rows else ""

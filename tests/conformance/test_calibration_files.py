@@ -315,9 +315,8 @@ def test_a_birds_eye_view_has_no_mirrored_sky(undistort):
     k, d, homography, scale, shift = (numbers_after(content.decode(), *entry) for entry in keys.items())
     output = k * [scale[0], 1, 1, 1, scale[1], 1, 1, 1, 1] + [0, 0, shift[0], 0, 0, shift[1], 0, 0, 0]
     size = 1200, 900  # which reaches behind the camera
-    got = undistort(
-        picture, content, f"model=fisheye output-matrix={row(output, ',')} homography={row(homography, ',')}", size
-    )
+    view = f"output-matrix={row(output, ',')} homography={row(homography, ',')}"
+    got = undistort(picture, content, f"model=fisheye interpolation=linear {view}", size)
 
     # The ground is where this homography's w is negative.
     to_ground = -homography.reshape(3, 3) @ output.reshape(3, 3)

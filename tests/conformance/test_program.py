@@ -114,5 +114,5 @@ def test_a_failed_build_gives_the_log_on_its_first_line(rng, source, log):
 
 
 def test_other_frames_are_refused(rng):
-    with pytest.raises(Error, match="8U or 16U"):
+    with pytest.raises(Error, match="must both be 8U"):
         run(rng, MIX, noise(rng, 2, 2, "32FC4"))

@@ -9,7 +9,7 @@
 #include <gst/climg/memory.h>
 
 enum {
-    RING_BYTES = 128 << 20, /* more than a GPU's cache */
+    RING_BYTES = 128 << 20, /* among all instances, and more than a GPU's cache */
     FEWEST_FRAMES = 4,
     MOST_FRAMES = 256,
 };
@@ -55,6 +55,8 @@ typedef GstPushSrcClass GstClTestSrcClass;
 static GType gst_climg_test_src_get_type(void);
 G_DEFINE_TYPE(GstClTestSrc, gst_climg_test_src, GST_TYPE_PUSH_SRC)
 #define PARENT GST_BASE_SRC_CLASS(gst_climg_test_src_parent_class)
+
+static int instances; /* atomic */
 
 static gboolean start(GstBaseSrc *base)
 {
@@ -115,7 +117,8 @@ static ClimgBuffer *storage_of(GstBuffer *buffer)
 static bool fill_ring(GstClTestSrc *self, GError **error)
 {
     const int total = GST_BASE_SRC(self)->num_buffers;
-    const guint count = CLAMP(RING_BYTES / self->video.info.size + 1, FEWEST_FRAMES, MOST_FRAMES);
+    const guint count = CLAMP(RING_BYTES / g_atomic_int_get(&instances) / self->video.info.size + 1,
+                              FEWEST_FRAMES, MOST_FRAMES);
     g_autoptr(GstAllocator) allocator = self->device ? gst_climg_allocator_new(self->device) : NULL;
     g_clear_pointer(&self->ring, g_ptr_array_unref);
     self->ring = gst_climg_render_test_frames(&self->video, allocator,
@@ -200,6 +203,7 @@ static gboolean decide_allocation(GstBaseSrc *base, GstQuery *query)
 
 static void finalize(GObject *object)
 {
+    g_atomic_int_add(&instances, -1);
     gst_climg_values_clear(&((GstClTestSrc *)object)->values);
     G_OBJECT_CLASS(PARENT)->finalize(object);
 }
@@ -233,6 +237,7 @@ static void gst_climg_test_src_class_init(GstClTestSrcClass *klass)
 
 static void gst_climg_test_src_init(GstClTestSrc *self)
 {
+    g_atomic_int_inc(&instances);
     gst_climg_values_init(&self->values, self, &schema);
     gst_base_src_set_format(GST_BASE_SRC(self), GST_FORMAT_TIME);
 }
