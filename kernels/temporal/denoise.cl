@@ -171,4 +171,6 @@ KERNEL denoise(IMAGE_ARG(sheet), IMAGE_ARG(history), IMAGE_ARG(variances), IMAGE
         store_samples(kept, x, y, 1, &history);
         store_samples(out, x, y, 1, &change);
     }
+    /* Without this, PoCL has all items take the first one's way to the early return's exit. */
+    SYNC_GROUP();
 }
