@@ -1,6 +1,7 @@
 plugin_sources = files(
   'builder.c',
   'color-caps.c',
+  'crop.c',
   'cuda-caps.c',
   'cuda-library.c',
   'cuda-output.c',
@@ -21,7 +22,7 @@ plugin_sources = files(
   'set-event.c',
   'set-targets.c',
   'settings.c',
-  'tensor-format.c',
   'stamp.c',
+  'tensor-format.c',
   'values.c',
 )

@@ -1,4 +1,5 @@
 /* cltensor. A frame gives a list of crops, and those give as many buffers as they fill. */
+#include "base/crop.h"
 #include "base/filter.h"
 #include "base/regions.h"
 #include "base/selection.h"
@@ -128,16 +129,36 @@ static bool find_tensor(const Settings *s, const GstClimgStream *stream, ClimgTe
            gst_climg_invalid(error, "The values make a tensor that downstream does not take");
 }
 
-static bool list_tiles(const Settings *s, const GstClimgStream *stream, GArray *crops, GError **error)
+/* All of the frame, less what a crop meta leaves out. */
+static bool find_shown(GstBuffer *input, const GstClimgVideo *video, ClimgRegion *shown, GError **error)
 {
-    const GstVideoInfo *in = &stream->in.info;
+    GstClimgCrop crop = {0};
+    if (input)
+        gst_climg_crop_add_meta(&crop, input, video);
+    if (!gst_climg_crop_check(&crop, video, NULL))
+        return gst_climg_invalid(error, "A buffer's crop meta leaves nothing of its frame");
+    *shown =
+        (ClimgRegion){(int)crop.before[0], (int)crop.before[1], (int)gst_climg_cropped_side(&crop, video, 0),
+                      (int)gst_climg_cropped_side(&crop, video, 1)};
+    return true;
+}
+
+static bool list_tiles(const Settings *s, const GstClimgStream *stream, ClimgRegion shown, GArray *crops,
+                       GError **error)
+{
     ClimgTensor tensor;
     int count;
-    return find_tensor(s, stream, &tensor, error) &&
-           climg_list_tiles(in->width, in->height, tensor.width, tensor.height, s->tile_overlap, NULL, 0,
-                            &count, error) &&
-           climg_list_tiles(in->width, in->height, tensor.width, tensor.height, s->tile_overlap,
-                            (gpointer)g_array_set_size(crops, count)->data, count, &count, error);
+    if (!find_tensor(s, stream, &tensor, error) ||
+        !climg_list_tiles(shown.width, shown.height, tensor.width, tensor.height, s->tile_overlap, NULL, 0,
+                          &count, error) ||
+        !climg_list_tiles(shown.width, shown.height, tensor.width, tensor.height, s->tile_overlap,
+                          (gpointer)g_array_set_size(crops, count)->data, count, &count, error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        g_array_index(crops, ClimgRegion, i).x += shown.x;
+        g_array_index(crops, ClimgRegion, i).y += shown.y;
+    }
+    return true;
 }
 
 static bool list_regions(const Settings *s, const GstVideoInfo *in, State *state, GError **error)
@@ -159,14 +180,16 @@ static bool list_regions(const Settings *s, const GstVideoInfo *in, State *state
 /* With no input, as when kernels are built, the whole frame stands in for regions. */
 static bool list_crops(const Settings *s, const GstClimgStream *stream, State *state, GError **error)
 {
-    const GstVideoInfo *in = &stream->in.info;
     state->crops = g_array_new(FALSE, FALSE, sizeof(ClimgRegion));
     state->region_ids = g_array_new(FALSE, FALSE, sizeof(int));
-    if (s->source == SOURCE_TILES)
-        return list_tiles(s, stream, state->crops, error);
     if (s->source == SOURCE_REGIONS && state->input)
-        return list_regions(s, in, state, error);
-    g_array_append_vals(state->crops, &(ClimgRegion){0, 0, in->width, in->height}, 1);
+        return list_regions(s, &stream->in.info, state, error);
+    ClimgRegion shown = {0};
+    if (!find_shown(state->input, &stream->in, &shown, error))
+        return false;
+    if (s->source == SOURCE_TILES)
+        return list_tiles(s, stream, shown, state->crops, error);
+    g_array_append_val(state->crops, shown);
     return true;
 }
 

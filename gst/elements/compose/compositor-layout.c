@@ -76,9 +76,6 @@ static const GstClimgProperty scene_properties[] = {
 
 #define PIXELS(field, name, blurb, initial) \
     GST_CLIMG_INT(GstClimgLayerSettings, field, name, blurb, G_MININT, G_MAXINT, initial)
-#define CROP(field, side)                                        \
-    GST_CLIMG_DOUBLE(GstClimgLayerSettings, field, "crop-" side, \
-                     "Pixels of the input to leave out at the " side ", whole or not", 0, CLIMG_MAX_SIDE, 0)
 
 static const GstClimgProperty layer_properties[] = {
     PIXELS(position[0], "xpos", "Of the left edge", 0),
@@ -90,10 +87,7 @@ static const GstClimgProperty layer_properties[] = {
     GST_CLIMG_ENUM(GstClimgLayerSettings, blend, "operator", "How it is blended", operators, OPERATOR_OVER),
     GST_CLIMG_ENUM(GstClimgLayerSettings, sizing, "sizing-policy", "How it fills width and height", sizings,
                    SIZING_NONE),
-    CROP(before[0], "left"),
-    CROP(after[0], "right"),
-    CROP(before[1], "top"),
-    CROP(after[1], "bottom"),
+    GST_CLIMG_CROP(GstClimgLayerSettings),
     GST_CLIMG_TEXT(GstClimgLayerSettings, converter_config, "converter-config", WITHOUT_EFFECT),
     {0},
 };
@@ -112,21 +106,6 @@ ClimgComposeParams gst_climg_background(const GstClimgSceneSettings *settings)
     return params;
 }
 
-/* Of the part of the input that is shown. */
-static double window_side(const GstClimgLayerSettings *s, const GstClimgVideo *video, int axis)
-{
-    return (axis ? video->info.height : video->info.width) - s->before[axis] - s->after[axis];
-}
-
-bool gst_climg_check_crop(gpointer settings, gpointer video, GError **error)
-{
-    for (int axis = 0; axis < 2; axis++)
-        if (window_side(settings, video, axis) < 1)
-            return gst_climg_invalid(error, "%s leave less than a pixel of the input",
-                                     axis ? "crop-top and crop-bottom" : "crop-left and crop-right");
-    return true;
-}
-
 static int whole(double pixels)
 {
     return (int)CLAMP(pixels + 1e-6, G_MININT, G_MAXINT);
@@ -141,7 +120,8 @@ static double widening(const GstClimgLayout *layout, const GstClimgVideo *video)
 static double shape_of(const GstClimgLayout *layout, const GstClimgLayerSettings *s,
                        const GstClimgVideo *video)
 {
-    return window_side(s, video, 0) * widening(layout, video) / window_side(s, video, 1);
+    return gst_climg_cropped_side(&s->crop, video, 0) * widening(layout, video) /
+           gst_climg_cropped_side(&s->crop, video, 1);
 }
 
 /* The box that a pad's position and size give, before the input is fitted into it. */
@@ -151,7 +131,7 @@ static ClimgRegion pad_box(const GstClimgLayout *layout, const GstClimgLayerSett
     int size[2], across, down;
     for (int axis = 0; axis < 2; axis++) {
         const bool is_own = s->size[axis] < 0 || (s->size[axis] == 0 && layout->settings->zero_is_unscaled);
-        size[axis] = is_own ? (int)lround(window_side(s, video, axis)) : s->size[axis];
+        size[axis] = is_own ? (int)lround(gst_climg_cropped_side(&s->crop, video, axis)) : s->size[axis];
     }
     if (s->sizing == SIZING_NONE && size[0] && size[1] && widening(layout, video) != 1) {
         gst_util_double_to_fraction(size[0] * widening(layout, video) / size[1], &across, &down);
@@ -206,16 +186,17 @@ ClimgLayer gst_climg_place_layer(const GstClimgLayout *layout, int cell, const G
                         box,
                         s->alpha,
                         blends[s->blend],
-                        s->before[0],
-                        s->before[1],
-                        window_side(s, video, 0),
-                        window_side(s, video, 1)};
+                        s->crop.before[0],
+                        s->crop.before[1],
+                        gst_climg_cropped_side(&s->crop, video, 0),
+                        gst_climg_cropped_side(&s->crop, video, 1)};
 }
 
 void gst_climg_make_room(GstClimgLayout *layout, const GstClimgLayerSettings *s, const GstClimgVideo *video)
 {
     const ClimgRegion box = pad_box(layout, s, video);
-    const double own[2] = {window_side(s, video, 0) * widening(layout, video), window_side(s, video, 1)};
+    const double own[2] = {gst_climg_cropped_side(&s->crop, video, 0) * widening(layout, video),
+                           gst_climg_cropped_side(&s->crop, video, 1)};
     const double ends[2] = {(double)MAX(box.x, 0) + box.width, (double)MAX(box.y, 0) + box.height};
     for (int axis = 0; axis < 2; axis++) {
         const double wanted = layout->settings->layout == LAYOUT_GRID

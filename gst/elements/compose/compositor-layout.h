@@ -1,8 +1,7 @@
 /* Where clcompositor's inputs go. */
 #pragma once
 
-#include "base/settings.h"
-#include "library/shared/video.h"
+#include "base/crop.h"
 
 /* Of a pad. */
 typedef struct {
@@ -10,7 +9,7 @@ typedef struct {
     int position[2], size[2];
     double alpha;
     int blend, sizing;
-    double before[2], after[2]; /* what is cropped, across and down */
+    GstClimgCrop crop;
     char *converter_config;
 } GstClimgLayerSettings;
 
@@ -30,9 +29,6 @@ typedef struct {
     int size[2];
     int pixel_aspect[2];
 } GstClimgLayout;
-
-/* That the crop leaves something of a frame. For gst_climg_values_refresh(), with a GstClimgVideo. */
-bool gst_climg_check_crop(gpointer settings, gpointer video, GError **error);
 
 /* The layer for an input whose crop has passed, with the frame of `video`. */
 ClimgLayer gst_climg_place_layer(const GstClimgLayout *layout, int cell,

@@ -68,7 +68,7 @@ static bool follow_caps(GstClimgCompositorPad *pad, ClimgDevice *device, GError 
 static bool check_values(gpointer settings, gpointer data, GError **error)
 {
     GstClimgCompositorPad *pad = data;
-    if (gst_climg_check_crop(settings, &pad->input.video, error))
+    if (gst_climg_crop_check(&((GstClimgLayerSettings *)settings)->crop, &pad->input.video, error))
         return true;
     g_prefix_error(error, "On %s, ", GST_PAD_NAME(pad));
     return false;
@@ -103,14 +103,8 @@ bool gst_climg_compositor_pad_settings_for_frame(GstClimgCompositorPad *pad, Gst
     if (!gst_climg_compositor_pad_has_picture(pad) || !buffer || gst_climg_is_gap(buffer))
         return false;
     *settings = *(GstClimgLayerSettings *)pad->values.active;
-    const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
-    if (!crop || gst_climg_buffer_window(buffer, &pad->input.video))
-        return true;
-    settings->before[0] += crop->x;
-    settings->before[1] += crop->y;
-    settings->after[0] += MAX((double)pad->input_info.width - crop->x - crop->width, 0);
-    settings->after[1] += MAX((double)pad->input_info.height - crop->y - crop->height, 0);
-    return gst_climg_check_crop(settings, &pad->input.video, NULL);
+    gst_climg_crop_add_meta(&settings->crop, buffer, &pad->input.video);
+    return gst_climg_crop_check(&settings->crop, &pad->input.video, NULL);
 }
 
 /* A frame that shows again is not brought to the device again. */

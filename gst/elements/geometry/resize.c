@@ -1,10 +1,11 @@
+#include "base/crop.h"
 #include "base/element.h"
 
 typedef struct {
     GstClimgSettings shared;
     ClimgInterpolation interpolation;
     bool add_borders;
-    double before[2], after[2]; /* what is cropped, across and down */
+    GstClimgCrop crop;
 } Settings;
 
 static const GstClimgEnum interpolations = {
@@ -17,10 +18,6 @@ static const GstClimgEnum interpolations = {
                          {CLIMG_INTERPOLATION_LANCZOS, "Lanczos, with four lobes", "lanczos"},
                          {0}}};
 
-#define CROP(field, side)                           \
-    GST_CLIMG_DOUBLE(Settings, field, "crop-" side, \
-                     "Pixels of the input to leave out at the " side ", whole or not", 0, CLIMG_MAX_SIDE, 0)
-
 static const GstClimgProperty properties[] = {
     GST_CLIMG_DEVICE,
     GST_CLIMG_ENUM(Settings, interpolation, "interpolation",
@@ -29,10 +26,7 @@ static const GstClimgProperty properties[] = {
     GST_CLIMG_SWITCH(Settings, add_borders, "add-borders",
                      "Keep the shape with square pixels and bars of border-color"),
     GST_CLIMG_BORDER_COLOR,
-    CROP(before[0], "left"),
-    CROP(after[0], "right"),
-    CROP(before[1], "top"),
-    CROP(after[1], "bottom"),
+    GST_CLIMG_CROP(Settings),
     {0},
 };
 
@@ -41,48 +35,41 @@ static GstClimgAxes axes(gconstpointer settings)
     return ((const Settings *)settings)->add_borders ? GST_CLIMG_AXES_BOXED : GST_CLIMG_AXES_STRETCHED;
 }
 
-/* Of the part of the input that is shown. */
-static double window_side(const Settings *s, const GstClimgStream *stream, int axis)
-{
-    return (axis ? stream->in.info.height : stream->in.info.width) - s->before[axis] - s->after[axis];
-}
-
-/* The part of the output that shows it. */
+/* The part of the output that shows the input. */
 static ClimgRegion picture_box(const Settings *s, const GstClimgStream *stream)
 {
     const GstVideoInfo *out = &stream->out.info;
     if (!s->add_borders)
         return (ClimgRegion){0, 0, out->width, out->height};
-    const double shape =
-        window_side(s, stream, 0) * gst_climg_pixel_aspect(&stream->in) / window_side(s, stream, 1);
+    const double shape = gst_climg_cropped_side(&s->crop, &stream->in, 0) *
+                         gst_climg_pixel_aspect(&stream->in) /
+                         gst_climg_cropped_side(&s->crop, &stream->in, 1);
     return climg_letterbox(shape / gst_climg_pixel_aspect(&stream->out), out->width, out->height);
 }
 
 static ClimgMapping *map(gpointer settings, const GstClimgPicture *picture, GError **error)
 {
     const Settings *s = settings;
+    if (!gst_climg_crop_check(&s->crop, &picture->stream->in, error))
+        return NULL;
     const ClimgRegion box = picture_box(s, picture->stream);
     double scale[2], shift[2];
     for (int axis = 0; axis < 2; axis++) {
-        const double side = window_side(s, picture->stream, axis);
-        if (side < 1) {
-            g_set_error(error, CLIMG_ERROR, CLIMG_ERROR_INVALID, "%s leave less than a pixel of the input",
-                        axis ? "crop-top and crop-bottom" : "crop-left and crop-right");
-            return NULL;
-        }
+        const double side = gst_climg_cropped_side(&s->crop, &picture->stream->in, axis);
         scale[axis] = (axis ? box.height : box.width) / side;
-        shift[axis] = (axis ? box.y : box.x) - 0.5 + (0.5 - s->before[axis]) * scale[axis];
+        shift[axis] = (axis ? box.y : box.x) - 0.5 + (0.5 - s->crop.before[axis]) * scale[axis];
     }
     return gst_climg_map_scaling(picture, scale, shift, error);
 }
 
 static bool is_identity(gconstpointer settings, const GstClimgStream *stream)
 {
-    const ClimgRegion box = picture_box(settings, stream);
+    const Settings *s = settings;
+    const ClimgRegion box = picture_box(s, stream);
     const GstVideoInfo *in = &stream->in.info;
     return gst_climg_video_is_alike(&stream->in, &stream->out) && box.width == in->width &&
-           box.height == in->height && window_side(settings, stream, 0) == in->width &&
-           window_side(settings, stream, 1) == in->height;
+           box.height == in->height && gst_climg_cropped_side(&s->crop, &stream->in, 0) == in->width &&
+           gst_climg_cropped_side(&s->crop, &stream->in, 1) == in->height;
 }
 
 static bool process(gconstpointer settings, const GstClimgPicture *picture, GError **error)
@@ -91,10 +78,10 @@ static bool process(gconstpointer settings, const GstClimgPicture *picture, GErr
     const ClimgRegion box = picture_box(s, picture->stream);
     const ClimgResizeParams params = {sizeof params,
                                       s->interpolation,
-                                      s->before[0],
-                                      s->before[1],
-                                      window_side(s, picture->stream, 0),
-                                      window_side(s, picture->stream, 1)};
+                                      s->crop.before[0],
+                                      s->crop.before[1],
+                                      gst_climg_cropped_side(&s->crop, &picture->stream->in, 0),
+                                      gst_climg_cropped_side(&s->crop, &picture->stream->in, 1)};
     return climg_resize_frame(picture->src, picture->dst, &box, s->shared.border_color, &params, error);
 }
 

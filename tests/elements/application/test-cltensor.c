@@ -294,6 +294,26 @@ GST_START_TEST(tiles_are_the_frames_own_pixels)
 }
 GST_END_TEST
 
+static const char *const whole_sources[] = {"frame", "tiles"};
+
+GST_START_TEST(a_crop_meta_chooses_the_picture)
+{
+    g_autoptr(Picture) input = picture_noise("GRAY8", 21, 15);
+    g_autofree char *line =
+        g_strdup_printf("cltensor source=%s width=8 height=8 channel-order=gray", whole_sources[__i__]);
+    g_autoptr(Rig) rig = rig_new(line, NULL);
+    GstBuffer *frame = picture_pack(input, NULL);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(frame);
+    crop->x = 5, crop->y = 3, crop->width = crop->height = 8;
+    g_autoptr(GstBuffer) tensor = rig_transform(rig, input->caps, frame);
+    GstClimgTensorSlot slot;
+    fail_unless_equals_int(gst_climg_tensor_slots(tensor, &slot, 1), 1);
+    assert_slot(&slot, 8, -1, (ClimgRegion){5, 3, 8, 8});
+    for (int i = 0; i < 64; i++)
+        fail_unless(fabs(255.0 * value_at(tensor, i) - *picture_at(input, 0, 5 + i % 8, 3 + i / 8)) < 1e-3);
+}
+GST_END_TEST
+
 static const char *const lights[] = {"P010_10LE,colorimetry=bt2100-pq", "P010_10LE,colorimetry=bt2100-hlg",
                                      "P010_10LE,colorimetry=bt2020"};
 
@@ -350,6 +370,7 @@ static Suite *cltensor_suite(void)
     tcase_add_test(tcase, regions_are_chosen_grown_clipped_and_shared_out);
     tcase_add_test(tcase, a_frame_with_no_regions_gives_a_gap);
     tcase_add_test(tcase, tiles_are_the_frames_own_pixels);
+    tcase_add_table_test(tcase, a_crop_meta_chooses_the_picture, whole_sources);
     tcase_add_table_test(tcase, other_light_is_converted_as_by_cltonemap, lights);
     tcase_add_test(tcase, mistakes_are_named);
     return suite;
