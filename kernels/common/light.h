@@ -154,9 +154,10 @@ INLINE void fit_below_peak(const light_map *map, pixels *runs, const int count)
         tops[i] = greatest_channel(runs[i]);
         over_knee |= as_vint(map->knee - tops[i]);
     }
-    if (any_negative(over_knee))
+    if (any_negative(over_knee)) {
         UNROLLED_UP_TO (i, count, 2)
             runs[i] = scale_color(runs[i], tone_gain(map, at_least(tops[i], NEARLY_BLACK)));
+    }
 }
 
 INLINE pixels source_light(const light_map *map, pixels signal)
@@ -179,9 +180,10 @@ INLINE void convert_light_of_runs(const light_map *map, pixels *runs, const int 
         source[i] = source_light(map, runs[i]);
         runs[i] = in_target_primaries(map, source[i]);
     }
-    if (LIGHT_HAS(LIGHT_NARROWS_GAMUT))
+    if (LIGHT_HAS(LIGHT_NARROWS_GAMUT)) {
         UNROLLED_UP_TO (i, count, 2)
             runs[i] = narrow_gamut(map, source[i], runs[i]);
+    }
     if (LIGHT_HAS(LIGHT_IS_BOUNDED))
         fit_below_peak(map, runs, count);
     UNROLLED_UP_TO (i, count, 2)

@@ -69,6 +69,8 @@ ClimgDevice *climg_device_from_cl(cl_context context, cl_device_id id, GError **
     device->is_rusticl = climg_query_is_rusticl(id);
     device->has_doubles = doubles != 0;
     device->gpu_shapes = !device->is_cpu || switched_on("CLIMG_GPU_SHAPES");
+    device->lean_shapes = (!device->is_cpu && vendor != NVIDIA_VENDOR_ID) ||
+                          g_strcmp0(g_getenv("CLIMG_GPU_SHAPES"), "lean") == 0;
     device->shares_memory = unified && !switched_on("CLIMG_STAGING");
     device->kernels = climg_kernel_cache_new();
     device->relief = g_thread_pool_new(climg_relieve_submitter, NULL, 1, FALSE, NULL);

@@ -101,6 +101,7 @@ bool climg_run_once(bool (*work)(gpointer data, GError **error), gpointer data, 
 
 /* Whether the image's device wants many small work-items, rather than a few long ones. */
 bool climg_wants_gpu_shape(const ClimgImage *image);
+bool climg_wants_lean_shape(const ClimgImage *image);
 
 /* The alignment of rows that kernels are built for: 1, 4 or 16 bytes on a GPU, and always 1 on a CPU. So few
  * values keep the number of builds low. */
@@ -109,6 +110,7 @@ int climg_image_alignment(const ClimgImage *image);
 /* A kind of work's shape for each class of device. core/shapes.h names them all. */
 typedef struct {
     ClimgShape cpu, gpu;
+    ClimgShape lean; /* for a GPU with few registers, if `gpu` needs too many */
 } ClimgShapes;
 
 ClimgShape climg_shape(const ClimgShapes *shapes, const ClimgImage *image);

@@ -44,6 +44,7 @@ struct ClimgDevice {
     bool is_cpu, is_rusticl;
     bool has_doubles;
     bool gpu_shapes;     /* kernels take their GPU shape */
+    bool lean_shapes;    /* and that must fit in 128 registers, as on Intel's GPUs */
     bool shares_memory;  /* host access is a map, not a copy */
     GThreadPool *relief; /* submits what a stream's thread leaves behind */
 

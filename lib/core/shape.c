@@ -6,8 +6,15 @@ bool climg_wants_gpu_shape(const ClimgImage *image)
     return image->buffer->device->gpu_shapes;
 }
 
+bool climg_wants_lean_shape(const ClimgImage *image)
+{
+    return image->buffer->device->lean_shapes;
+}
+
 ClimgShape climg_shape(const ClimgShapes *shapes, const ClimgImage *image)
 {
+    if (shapes->lean.lanes && climg_wants_lean_shape(image))
+        return shapes->lean;
     return climg_wants_gpu_shape(image) ? shapes->gpu : shapes->cpu;
 }
 

@@ -8,9 +8,11 @@
 /* On a CPU a group is one work-item. */
 #define CPU(lanes, tile_width, tile_height) .cpu = {lanes, 1, 1, tile_width, tile_height}
 #define GPU(lanes, group_width, group_height, tile_width, tile_height) .gpu = {lanes, group_width, group_height, tile_width, tile_height}
+/* For other GPUs than NVIDIA's, where a work-item would otherwise spill registers. */
+#define LEAN(lanes, group_width, group_height, tile_width, tile_height) .lean = {lanes, group_width, group_height, tile_width, tile_height}
 
 /* Along rows: pixels of up to two bytes, of three (eight of which are whole pairs of words), and of more. */
-SHAPES climg_stream_narrow = {CPU(16, 2048, 16), GPU(8, 32, 4, 256, 8)};
+SHAPES climg_stream_narrow = {CPU(16, 2048, 16), GPU(8, 32, 4, 256, 8), LEAN(4, 32, 4, 128, 8)};
 SHAPES climg_stream_triples = {CPU(16, 2048, 16), GPU(8, 32, 4, 256, 8)};
 SHAPES climg_stream_wide = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 8)};
 /* A position at a time. */
@@ -78,7 +80,7 @@ SHAPES climg_patch_4 = {CPU(16, 64, 64), GPU(2, 16, 8, 32, 32)};
 SHAPES climg_patch_8 = {CPU(16, 64, 32), GPU(2, 16, 8, 32, 16)};
 
 /* A GPU's tiles are large, because each item pays for finding its tile's place. */
-SHAPES climg_perspective_narrow = {CPU(16, 128, 32), GPU(4, 16, 8, 64, 64)};
+SHAPES climg_perspective_narrow = {CPU(16, 128, 32), GPU(4, 16, 8, 64, 64), LEAN(2, 16, 8, 32, 128)};
 SHAPES climg_perspective_wide = {CPU(16, 128, 32), GPU(2, 16, 8, 32, 128)};
 
 /* The map is most of the traffic, and streams best in wide rows. */
@@ -133,11 +135,12 @@ SHAPES climg_point_window = {CPU(8, 1, 1), GPU(1, 32, 1, 1, 1)};
 SHAPES climg_cell_scan = {CPU(1, 32, 4), GPU(1, 4, 1, 4, 1)};
 
 /* An item makes square blocks of `lanes` samples a side. At half size, a tile reads two runs for each of them. */
-SHAPES climg_layers = {CPU(8, 256, 32), GPU(4, 32, 1, 120, 8)};
+SHAPES climg_layers = {CPU(8, 256, 32), GPU(4, 32, 1, 120, 8), LEAN(2, 64, 1, 120, 8)};
 /* Most of a tile that meets an outline has nothing to draw. */
 SHAPES climg_boxes = {CPU(8, 64, 32), GPU(4, 16, 8, 64, 32)};
 
 #undef SHAPES
 #undef CPU
 #undef GPU
+#undef LEAN
 /* clang-format on */

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -12,7 +11,9 @@ from pathlib import Path
 from support.binding import BUILD
 
 TOOLS = Path(os.environ.get("CLIMG_DRIVERS", BUILD / "drivers"))  # which install.sh fills
-IN_DEBIAN_12, IN_DEBIAN_13 = ([str(Path(__file__).with_name("in-debian.sh")), f"{TOOLS}/debian-{n}"] for n in (12, 13))
+IN_DEBIAN_13, IN_UNSTABLE = (
+    [str(Path(__file__).with_name("in-debian.sh")), f"{TOOLS}/debian-{release}"] for release in ("13", "unstable")
+)
 # Kernels test their compile-time constants with && and ||.
 EXPECTED_WARNING = "with constant operand"
 
@@ -63,10 +64,9 @@ def with_clang(kernel: Kernel) -> Report:
 
 def with_ocloc(kernel: Kernel) -> Report:
     """As Intel's driver builds for Iris Xe. It gives scratch memory to a thread, which runs several items."""
-    ocloc = ["ocloc"] if shutil.which("ocloc") else [*IN_DEBIAN_12, "ocloc"]  # the system's own may be newer
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         _, warnings = run(
-            *(*ocloc, "compile"),
+            *(*IN_UNSTABLE, "ocloc", "compile"),
             *("-device", "tgllp", "--format", "zebin", "-file", kernel.path, "-output", "kernel", "-out_dir", folder),
             *("-options", " ".join(kernel.options)),
         )

@@ -25,10 +25,12 @@ if [[ ! -f $folder/intel/vendors/intel.icd ]]; then
   echo "$folder/intel/lib/libintelocl.so" >"$folder/intel/vendors/intel.icd"
 fi
 
-# Debian 13 has no ocloc.
-make_debian debian-12 bookworm <<'STEPS'
-apt-get update -qq
-apt-get install -qq --no-install-recommends intel-opencl-icd
+# Debian 13 has no ocloc, and Debian 12's leaves loops rolled that later ones unroll. Unstable's index expires in a
+# week, so a mirror's snapshot of it is taken on its signature alone.
+make_debian debian-unstable trixie <<'STEPS'
+sed -i s/trixie/unstable/ /etc/apt/sources.list
+apt-get update -qq -o Acquire::Check-Valid-Until=false
+apt-get install -qq -o Acquire::Check-Valid-Until=false --no-install-recommends intel-ocloc intel-opencl-icd
 STEPS
 
 # Before Mesa 26, Rusticl does not report all of a kernel's scratch memory.

@@ -132,13 +132,13 @@ drivers() {
   export PYTHONPATH=$root/tests
   [[ $step == groups ]] || "$root/tests/drivers/install.sh" "$tools"
   if is_wanted intel; then
-    for shapes in ${CLIMG_GPU_SHAPES:-0 1}; do
+    for shapes in ${CLIMG_GPU_SHAPES:-0 lean}; do
       CLIMG_GPU_SHAPES=$shapes CLIMG_DEVICE='' OCL_ICD_VENDORS=$tools/intel/vendors LD_LIBRARY_PATH=$tools/intel/lib \
         run_conformance "$CLIMG_BUILD" -k "$cases"
     done
   fi
   if is_wanted groups; then
-    CLIMG_GPU_SHAPES=1 CLIMG_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=32 \
+    CLIMG_GPU_SHAPES=lean CLIMG_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=32 \
       run_conformance "$CLIMG_BUILD" --first-of-each function -k "$cases"
   fi
   if is_wanted rusticl; then
@@ -146,7 +146,7 @@ drivers() {
   fi
   if is_wanted scratch; then
     rm -rf "$kernels" && mkdir "$kernels"
-    CLIMG_GPU_SHAPES=1 CLIMG_DEVICE=cpu LD_PRELOAD=$CLIMG_BUILD/tests/drivers/librecord-kernels.so \
+    CLIMG_GPU_SHAPES=lean CLIMG_DEVICE=cpu LD_PRELOAD=$CLIMG_BUILD/tests/drivers/librecord-kernels.so \
       python -m drivers.record "$kernels" "$cases"
     python -m drivers.scratch "$kernels" | tee "$CLIMG_BUILD/scratch.md" || status=1
   fi

@@ -57,8 +57,10 @@ ClimgAttempt climg_average_bytes_on_gpu(const ClimgImage *src, const ClimgImage 
     const int quads = (src->channels == 1 ? 2 : 1) * step, outputs = 4 * quads * src->channels / step;
     /* With several channels, the general kernel is faster on a row that ends inside an item. */
     const bool ragged = src->width % (4 * quads);
+    /* An item keeps a sum for each of its bytes in each row of the kernel. */
+    const bool spills = climg_wants_lean_shape(src) && (radius > 2 || (filter->halves && src->channels > 2));
     ByteWeights weights = {0};
-    if ((ragged && src->channels > 1) || !radius || src->width <= CLIMG_MAX_UNROLLED_RADIUS ||
+    if (spills || (ragged && src->channels > 1) || !radius || src->width <= CLIMG_MAX_UNROLLED_RADIUS ||
         !make_weights(filter, radius, &weights))
         return CLIMG_UNSUITED;
 
