@@ -62,7 +62,9 @@ static const struct {
 GST_START_TEST(each_property_moves_the_view)
 {
     g_autoptr(Picture) input = coordinates(41, 41);
-    g_autoptr(Picture) got = through(input, views[__i__].description, views[__i__].output);
+    /* The default would mix in the neighbours where the view shrinks. */
+    g_autofree char *description = g_strconcat(views[__i__].description, " interpolation=linear", NULL);
+    g_autoptr(Picture) got = through(input, description, views[__i__].output);
     assert_reads(got, views[__i__].x, views[__i__].y, views[__i__].source_x, views[__i__].source_y);
 }
 GST_END_TEST

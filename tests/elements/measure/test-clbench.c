@@ -126,9 +126,9 @@ GST_START_TEST(a_paced_stream_has_less_latency_than_its_period)
 }
 GST_END_TEST
 
-#define HEAVY                                                                                              \
-    "cltestsrc memory=device num-buffers=24 ! video/x-raw,format=GRAY8,width=3840,height=2160 ! clblur ! " \
-    "clblur ! clblur ! clblur"
+#define HEAVY                                                                                     \
+    "cltestsrc memory=device num-buffers=24 ! video/x-raw,format=GRAY8,width=1920,height=1080 ! " \
+    "clblur kernel-width=63 ! clblur kernel-width=63 ! clblur kernel-width=63 ! clblur kernel-width=63"
 
 static const struct {
     const char *limit, *description;

@@ -100,6 +100,8 @@ static char **template_formats(const Filter *filter)
     GPtrArray *formats = g_ptr_array_new();
     for (guint i = 0; i < gst_caps_get_size(caps); i++) {
         const char *format = gst_structure_get_string(gst_caps_get_structure(caps, i), "format");
+        if (g_str_equal(format, "v210")) /* a Picture holds only samples of whole bytes */
+            continue;
         if (!g_ptr_array_find_with_equal_func(formats, tagged(filter, format), g_str_equal, NULL))
             g_ptr_array_add(formats, g_strdup(tagged(filter, format)));
     }

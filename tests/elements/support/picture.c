@@ -98,11 +98,12 @@ void picture_free(Picture *picture)
 
 static gssize sample_offset(const GstVideoInfo *info, int c, int x, int y)
 {
-    /* GStreamer 1.22.0 has P010's V start one byte after U, not two. */
-    const bool is_p010_v = GST_VIDEO_INFO_FORMAT(info) == GST_VIDEO_FORMAT_P010_10LE && c == GST_VIDEO_COMP_V;
+    /* GStreamer 1.22.0 has the V of P010, P012 and P016 start one byte after U, not two. */
+    const bool is_deep_v =
+        GST_VIDEO_INFO_N_PLANES(info) == 2 && info->finfo->depth[c] > 8 && c == GST_VIDEO_COMP_V;
     return (gssize)y * GST_VIDEO_INFO_COMP_STRIDE(info, c) +
            (gssize)x * GST_VIDEO_INFO_COMP_PSTRIDE(info, c) +
-           (is_p010_v ? 2 : GST_VIDEO_INFO_COMP_POFFSET(info, c));
+           (is_deep_v ? 2 : GST_VIDEO_INFO_COMP_POFFSET(info, c));
 }
 
 /* Rewrites the strides, offsets and size in `info`, and gives where each plane's share of the buffer ends. */
