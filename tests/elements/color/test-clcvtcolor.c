@@ -42,6 +42,34 @@ GST_START_TEST(a_color_converts_at_odd_sizes)
 }
 GST_END_TEST
 
+/* The samples of a row go U Y V Y, three to a word. */
+static int v210_sample(GstBuffer *buffer, gsize stride, int component, int x, int y)
+{
+    const gsize index = component == 0 ? 2 * x + 1 : 4 * x + 2 * (component - 1);
+    guint32 word;
+    fail_unless_equals_int(gst_buffer_extract(buffer, y * stride + index / 3 * 4, &word, 4), 4);
+    return (int)(GUINT32_FROM_LE(word) >> index % 3 * 10 & 1023);
+}
+
+GST_START_TEST(v210_is_packed_and_unpacked_exactly)
+{
+    static const int widths[] = {1, 5, 6, 7, 48, 49};
+    for (gsize i = 0; i < G_N_ELEMENTS(widths); i++) {
+        g_autoptr(Picture) input = picture_noise("I422_10LE", widths[i], 3);
+        g_autoptr(Rig) pack = rig_new("clcvtcolor", "format=v210");
+        g_autoptr(GstBuffer) packed = rig_transform(pack, input->caps, picture_pack(input, NULL));
+        g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pack->harness->sinkpad);
+        FOR_EACH_SAMPLE (input, c, x, y)
+            fail_unless_equals_int(v210_sample(packed, picture_info(caps).stride[0], c, x, y),
+                                   *picture_at(input, c, x, y));
+
+        g_autoptr(Rig) unpack = rig_new("clcvtcolor", "format=I422_10LE");
+        g_autoptr(Picture) got = rig_process_buffer(unpack, caps, gst_buffer_copy_deep(packed));
+        assert_near(got, input, 0, "back from v210");
+    }
+}
+GST_END_TEST
+
 static void assert_grays(const char *format, const int *want, int count)
 {
     static const int lumas[] = {0, 16, 235, 255};
@@ -139,6 +167,7 @@ static Suite *clcvtcolor_suite(void)
     Suite *suite = suite_create("clcvtcolor");
     TCase *tcase = suite_add_case(suite, "general");
     tcase_add_table_test(tcase, a_color_converts_at_odd_sizes, conversions);
+    tcase_add_test(tcase, v210_is_packed_and_unpacked_exactly);
     tcase_add_test(tcase, the_range_comes_from_the_caps);
     tcase_add_table_test(tcase, chroma_is_sampled_where_it_is_sited, sitings);
     tcase_add_test(tcase, the_output_has_the_usual_colorimetry);
