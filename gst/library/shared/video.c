@@ -213,6 +213,8 @@ bool gst_climg_video_from_caps(GstClimgVideo *video, const GstCaps *caps, ClimgD
     }
 
     fill_in_colors(info, structure);
+    video->is_untagged_rgb =
+        GST_VIDEO_INFO_IS_RGB(info) && !gst_structure_has_field(structure, "colorimetry");
     const bool limited = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
     video->frame =
         (ClimgFrame){layouts[GST_VIDEO_INFO_FORMAT(info)],
@@ -238,7 +240,9 @@ void gst_climg_video_inherit_light(GstClimgVideo *out, const GstClimgVideo *in)
     const bool becomes_hdr = is_hdr(out->frame.transfer) && !is_hdr(in->frame.transfer);
     if (out->info.colorimetry.transfer == GST_VIDEO_TRANSFER_UNKNOWN)
         out->frame.transfer = in->frame.transfer;
-    if (out->info.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN && !becomes_hdr)
+    const bool lacks_primaries =
+        out->info.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN || in->is_untagged_rgb;
+    if (lacks_primaries && !becomes_hdr)
         out->frame.primaries = in->frame.primaries;
 }
 

@@ -18,8 +18,9 @@
 
 typedef struct {
     GstVideoInfo info;
-    ClimgFrame frame;    /* in the default layout, with no buffers */
-    GstClimgBayer bayer; /* the rest describes a mosaic as gray video */
+    ClimgFrame frame;     /* in the default layout, with no buffers */
+    GstClimgBayer bayer;  /* the rest describes a mosaic as gray video */
+    bool is_untagged_rgb; /* its caps have no colorimetry, so its primaries are only a guess */
 } GstClimgVideo;
 
 /* Fills in what the caps leave out as GStreamer does. Fails for frames beyond the limits of `device`, which
@@ -36,7 +37,8 @@ bool gst_climg_video_has_same_light(const GstClimgVideo *a, const GstClimgVideo 
 /* Whether it has an SDR transfer, and the SD or HD primaries. */
 bool gst_climg_video_is_sdr(const GstClimgVideo *video);
 
-/* Where the output's transfer or primaries are unknown, it takes the input's. */
+/* Where the output's transfer or primaries are unknown, or the input is untagged RGB, nothing is converted.
+ */
 void gst_climg_video_inherit_light(GstClimgVideo *out, const GstClimgVideo *in);
 
 /* Unknown primaries are BT.2020's for PQ and HLG, and otherwise BT.709's. */

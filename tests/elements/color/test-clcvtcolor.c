@@ -16,6 +16,8 @@ static const struct {
     {"clcvtcolor", {"RGBA", {1, 2, 3, 4}}, {"BGRA", {1, 2, 3, 4}}},
     {"clcvtcolor", {"RGBA", {255, 0, 0, 255}}, {"I420", {81, 90, 240}}},
     {"clcvtcolor", {"RGBA", {255, 0, 0, 255}}, {"I420,colorimetry=bt709", {63, 102, 240}}},
+    {"clcvtcolor", {"RGBA", {255, 0, 0, 255}}, {"Y444,colorimetry=bt2020", {74, 97, 240}}},
+    {"clcvtcolor", {"RGBA,colorimetry=sRGB", {255, 0, 0, 255}}, {"Y444,colorimetry=bt2020", {114, 96, 185}}},
     {"clcvtcolor", {"RGBA", {255, 0, 0, 255}}, {"YUY2", {81, 90, 240}}},
     {"clcvtcolor", {"RGBA", {255, 0, 0, 255}}, {"GRAY8", {76}}},
     {"clcvtcolor", {"NV12,colorimetry=bt601", {81, 90, 240}}, {"NV12,colorimetry=bt709", {62, 102, 240}}},
