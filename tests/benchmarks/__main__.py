@@ -33,15 +33,16 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("filters", nargs="*", metavar="FILTER")
     parser.add_argument("--list", action="store_true", help="name the chosen cases without running them")
-    parser.add_argument("--peers", default=",".join(PEERS), help="those to time, or none (default: %(default)s)")
+    parser.add_argument("--peers", help=f"none, or some of {','.join(PEERS)} (default: all, or opencv on a CPU)")
     parser.add_argument("--rounds", type=int, default=5, help="batches for each contestant (default: %(default)s)")
     parser.add_argument("--cpu-time", action="store_true", help="one thread each and CPU time, for a busy machine")
     parser.add_argument("--output", type=Path, default=BUILD / "bench", help="the folder for the results")
     parser.add_argument("--compare", type=Path, nargs=2, metavar=("OLD", "NEW"), help="show regressions, and stop")
     parser.add_argument("--render", type=Path, nargs="+", metavar="JSON", help="report on saved runs, and stop")
     arguments = parser.parse_args()
-    arguments.peers = [] if arguments.peers == "none" else arguments.peers.split(",")
-    if unknown := set(arguments.peers) - set(PEERS):
+    if arguments.peers is not None:
+        arguments.peers = [] if arguments.peers == "none" else arguments.peers.split(",")
+    if unknown := set(arguments.peers or []) - set(PEERS):
         parser.error(f"no peer is called {unknown.pop()}")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -88,7 +89,10 @@ def run(arguments: argparse.Namespace) -> bool:
         return True
 
     print(*(f"{name}: {value}" for name, value in results.setup.items()), "", sep="\n")
-    peers = [peer for peer in arguments.peers if results.on_gpu or peer not in ("npp", "cuda", "cv-cuda")]
+    # On PoCL, OpenCV's OpenCL path is slower than its CPU code, and its 5x5 Laplacian corrupts the heap.
+    usual = list(PEERS) if results.on_gpu else ["opencv"]
+    wanted = usual if arguments.peers is None else arguments.peers
+    peers = [peer for peer in wanted if results.on_gpu or peer not in ("npp", "cuda", "cv-cuda")]
     arguments.output.mkdir(parents=True, exist_ok=True)
     for index, name in enumerate(names):
         print(f"[{index + 1:3}/{len(names)}] {name:32}", end="", flush=True)
