@@ -137,10 +137,10 @@ GstClimgSettings *gst_climg_values_take(GstClimgValues *values)
 
 void gst_climg_values_activate(GstClimgValues *values, GstClimgSettings *settings)
 {
-    g_autoptr(GstClimgSettings) old = NULL;
-    LOCKED(values);
-    old = values->active;
+    GST_OBJECT_LOCK(values->owner);
+    g_autoptr(GstClimgSettings) old = values->active;
     values->active = settings ? gst_climg_settings_ref(settings) : NULL;
+    GST_OBJECT_UNLOCK(values->owner);
 }
 
 GstClimgSettings *gst_climg_values_ref_active(GstClimgValues *values)
