@@ -310,8 +310,8 @@ GST_START_TEST(a_crop_meta_chooses_the_picture)
     fail_unless_equals_int(gst_climg_tensor_slots(tensor, &slot, 1), 1);
     assert_slot(&slot, 8, -1, (ClimgRegion){5, 3, 8, 8});
     for (int i = 0; i < 64; i++) {
-        double expected = *picture_at(input, 0, 5 + i % 8, 3 + i / 8);
-        fail_unless(fabs(255.0 * value_at(tensor, i) - expected) < 1e-3);
+        int x = 5 + i % 8, y = 3 + i / 8;
+        fail_unless(fabs(255.0 * value_at(tensor, i) - *picture_at(input, 0, x, y)) < 1e-3);
     }
 }
 GST_END_TEST
