@@ -36,6 +36,7 @@ INLINE region read_region(const image plane, const int p, const footprint x, con
     UNROLLED_UP_TO (j, samples_needed(DOWN(p)), 4) {
         const global uchar *row = pixel_address(plane, 0, LESSER(FIRST_LANE(top) + j, plane.height - 1));
 #if !GPU && defined(__clang__)
+        fetch_early(row + FIRST_LANE(offsets) + 4 * plane.stride);
         /* Unlike gather_words(), this lets the rows share the registers that hold the offsets. */
         FOR_EACH_LANE (lane)
             UNROLLED_FOR (i, (bytes + 3) / 4)
@@ -142,8 +143,8 @@ KERNEL make_tensor(TENSOR_ARGS)
     }
 #else
     /* The one item goes along the rows. */
-    local footprint acrosses[RUNS];
-    local source_rows kept[KEEPS_ROWS ? RUNS : 1];
+    footprint acrosses[RUNS];
+    source_rows kept[KEEPS_ROWS ? RUNS : 1];
     int kept_row = -1;
     FOR_EACH_OWN_X (x)
         acrosses[(x - tile.left) / LANES] = FOOTPRINT_ACROSS(x);

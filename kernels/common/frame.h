@@ -45,8 +45,8 @@ INLINE int rule_between(const int from, const int to, const bool nearest)
     return 8 * step + (nearest || from == to ? 0 : phase + 4);
 }
 
-/* The components for two rows of runs from (x, y), where y is even, on the grid of the layout `grid`'s
- * chroma. A component that the frame lacks is 0. */
+/* The components for two rows of runs from (x, y), on the grid of the layout `grid`'s chroma. y is even if
+ * rows share chroma. A component that the frame lacks is 0. */
 INLINE void read_frame(FRAME_PARAMETERS, const int grid, const bool nearest, int x, int y, pixels rows[2])
 {
     const int full_x = rule_between(ON_EVERY_PIXEL, LAYOUT_SITING(grid, 0), nearest);

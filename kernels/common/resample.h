@@ -49,7 +49,7 @@ INLINE vfloat resample_across(const vfloat *window, const int rule)
     return sum;
 }
 
-/* The two rows of outputs from (x, y), where y is even. */
+/* The two rows of outputs from (x, y), where y is even if rows are resampled. */
 INLINE void resample(const image plane, const int across, const int down, int x, int y, pixels rows[2])
 {
     const int lead = uses_tap(across, -1), left = centre_tap(across, x) - lead;

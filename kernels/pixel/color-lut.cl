@@ -67,15 +67,19 @@ INLINE void follow_cube(const image cube, const LutAxes along, vfloat *rgb)
     }
 }
 
+/* A CPU has too few registers for a second row, and reads one only where chroma joins them. */
+#define PAIRS_ROWS(layout) (LAYOUT_SITING(layout, 1) != ON_EVERY_PIXEL)
+#define ROWS (GPU || PAIRS_ROWS(src_LAYOUT) || PAIRS_ROWS(dst_LAYOUT) ? 2 : 1)
+
 PART color_lut(const int2 tile_index, FRAME_ARG(src), FRAME_ARG(dst), const FrameColors colors,
                IMAGE_ARG(curves), IMAGE_ARG(cube), const LutAxes curve_axes, const LutAxes cube_axes,
                const LutLimits limits)
 {
-    FOR_EACH_TARGET_BLOCK (x, y) {
+    FOR_EACH_BLOCK (x, y, LANES, ROWS, IMAGE(dst0).width, IMAGE(dst0).height) {
         pixels rows[2];
         READ_FOR_TARGET(x, y, rows);
 #pragma unroll 1
-        for (int row = 0; row < 2; row++) {
+        for (int row = 0; row < ROWS; row++) {
             pixels values = decode_colors(colors, row ? rows[1] : rows[0]);
             UNROLLED_FOR (c, CURVES ? 3 : 0)
                 values.channel[c] = follow_curve(IMAGE(curves), curve_axes, c, values.channel[c]);
