@@ -18,7 +18,7 @@ INLINE pixels weigh_by_alpha(const image im, pixels values)
     return values;
 }
 
-/* The same for a run of samples that starts with a pixel. */
+/* The same for a run of samples that holds whole pixels. */
 INLINE vfloat weigh_samples_by_alpha(const image im, vfloat samples)
 {
 #if ALPHA != NO_ALPHA
@@ -28,6 +28,19 @@ INLINE vfloat weigh_samples_by_alpha(const image im, vfloat samples)
     samples *= (lane_numbers() & 3) == ALPHA ? (vfloat)1 : alphas + least_weight(im);
 #endif
     return samples;
+}
+
+/* Loads and weighs a run of samples, which may be shorter than a pixel. */
+INLINE vfloat load_weighted_samples(const image im, int x, int y)
+{
+    const vfloat samples = load_samples(im, x, y);
+#if ALPHA != NO_ALPHA && LANES < 4
+    const vfloat with_alpha = load_samples(im, (x & -4) + (ALPHA & -LANES), y);
+    const vfloat weight = LANE(float, with_alpha, ALPHA % LANES) + least_weight(im);
+    return samples * (((x + lane_numbers()) & 3) == ALPHA ? (vfloat)1 : weight);
+#else
+    return weigh_samples_by_alpha(im, samples);
+#endif
 }
 
 /* From the four channels' weighted means to straight colours again. */

@@ -86,7 +86,7 @@ INLINE void add_rows(SHARED group_memory *shared, const image in, int start, int
 #pragma unroll 2
         for (int j = 0; j < rows; j++) {
             const int y = LESSER(GREATER(top + j, 0), in.height - 1);
-            const vfloat samples = weigh_samples_by_alpha(in, load_samples(in, start + done, y));
+            const vfloat samples = load_weighted_samples(in, start + done, y);
             FOR_EACH_LANE (row)
                 sums[row] += ((SHARED float *)&shared->row_weights[j])[row] * samples;
         }

@@ -109,8 +109,6 @@ KERNEL denoise(IMAGE_ARG(sheet), IMAGE_ARG(history), IMAGE_ARG(variances), IMAGE
 
     /* The blocks' weighted sums, for each run of four samples: the history's four, and the four to show. */
     SHARED float8 sums[(BLOCKS_DOWN + 1) * STEP][BLOCKS_ACROSS + 1];
-    if (TILE_X >= part.width)
-        return;
     for (int row = ITEM_Y; row < (BLOCKS_DOWN + 1) * STEP; row += GROUP_HEIGHT)
         for (int column = ITEM_X; column <= BLOCKS_ACROSS; column += GROUP_WIDTH)
             sums[row][column] = 0;
@@ -171,6 +169,4 @@ KERNEL denoise(IMAGE_ARG(sheet), IMAGE_ARG(history), IMAGE_ARG(variances), IMAGE
         store_samples(kept, x, y, 1, &history);
         store_samples(out, x, y, 1, &change);
     }
-    /* Without this, PoCL has all items take the first one's way to the early return's exit. */
-    SYNC_GROUP();
 }
