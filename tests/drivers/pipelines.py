@@ -48,7 +48,8 @@ class Pipeline:
 
     def run(self, folder: Path, output: Path, prefix: list[str]) -> str:
         """Writes two frames to `output`, and returns any complaint. `prefix` starts the command."""
-        caps = f"video/x-raw,format={self.format},width={SIZE[0]},height={SIZE[1]}"
+        media_type = "video/x-bayer" if re.match("[rgb]{4}", self.format) else "video/x-raw"
+        caps = f"{media_type},format={self.format},width={SIZE[0]},height={SIZE[1]}"
         elements = self.elements if "{sink}" in self.elements else self.elements + " {sink}"
         elements = elements.replace("{sink}", f"! filesink location={output}").replace("$DIR", str(folder))
         words = re.findall(r'(?:[^\s"]|"[^"]*")+', f"videotestsrc num-buffers=2 ! {caps} ! {elements}")
@@ -60,6 +61,7 @@ def write_files(folder: Path) -> None:
     """Those that the filters' descriptions name."""
     x, y = np.meshgrid(np.arange(SIZE[0]) + 0.25, np.arange(SIZE[1]) - 0.5)
     np.save(folder / "first.npy", np.dstack([x, y]).astype(np.float32))
+    (folder / "logo.pgm").write_text("P2 3 2 255 0 90 255 200 30 130")
 
 
 def all_rows() -> Iterator[tuple[str, str, str]]:

@@ -138,8 +138,9 @@ drivers() {
     done
   fi
   if is_wanted groups; then
+    # CLBlast chooses its own groups, and reports an error on a device that cannot run them.
     CLIMG_GPU_SHAPES=lean CLIMG_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=32 \
-      run_conformance "$CLIMG_BUILD" --first-of-each function -k "$cases"
+      run_conformance "$CLIMG_BUILD" --first-of-each function -k "$cases" --ignore-glob '*/test_gemm.py'
   fi
   if is_wanted rusticl; then
     python -m drivers.rusticl "$cases" || status=1

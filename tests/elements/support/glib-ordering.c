@@ -61,6 +61,11 @@ void g_atomic_rc_box_release_full(gpointer box, GDestroyNotify clear)
     REAL(g_atomic_rc_box_release_full)(box, acquire_and_clear);
 }
 
+void g_atomic_rc_box_release(gpointer box)
+{
+    g_atomic_rc_box_release_full(box, NULL);
+}
+
 gboolean g_mutex_trylock(GMutex *mutex)
 {
     const gboolean taken = REAL(g_mutex_trylock)(mutex);
