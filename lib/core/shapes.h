@@ -117,7 +117,7 @@ SHAPES climg_survey = {CPU(4, 1, 1), GPU(4, 256, 1, 1, 1)};
 /* Pixels that are near in both directions read few lines of a cube. */
 SHAPES climg_cube = {CPU(16, 2048, 16), GPU(4, 8, 16, 32, 32)};
 
-/* Networks' sides are multiples of 32. A CPU's tile is the widest whose footprints fit in local memory. */
+/* Networks' sides are multiples of 32. A CPU's tile spans a row, which it then reads in order. */
 SHAPES climg_tensor = {CPU(8, 1024, 16), GPU(1, 32, 8, 32, 32)};
 SHAPES climg_tensor_filtered = {CPU(8, 32, 8), GPU(2, 32, 4, 32, 4)};
 
