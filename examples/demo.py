@@ -56,7 +56,7 @@ def filters(camera: Camera, width: int, height: int) -> str:
 def launch(pipeline: str, video: Path | None = None) -> None:
     """The video comes in on standard input, so that its name is never read as part of the pipeline."""
     with open(video or os.devnull, "rb") as source:
-        if subprocess.run(["gst-launch-1.0", "--quiet", *shlex.split(pipeline)], stdin=source).returncode:
+        if subprocess.run(["gst-launch-1.0", "--quiet", "--no-fault", *shlex.split(pipeline)], stdin=source).returncode:
             sys.exit(f"Could not process {video or 'the result'}")
 
 

@@ -12,8 +12,9 @@
 #endif
 
 /* A `const` parameter of such a function is known at compile time, and branches on it cost nothing. */
-#if RUSTICL
-/* Mesa inlines by itself. If LLVM does so first, it leaves pointer casts that keep every struct in memory. */
+#if RUSTICL && !(LLVMPIPE && GPU)
+/* Mesa inlines by itself. If LLVM does so first, it leaves pointer casts that keep every struct in memory.
+ * But llvmpipe keeps large functions apart, and crashes on a barrier that is two calls deep. */
 #define INLINE static
 #else
 #define INLINE static inline __attribute__((always_inline))

@@ -172,7 +172,8 @@ ClimgKernelText climg_kernel_text(const ClimgDevice *device, const ClimgStep *st
     GString *text = g_string_new(has_parts ? "" : first->source.text), *description = g_string_new(NULL);
     GString *options = g_string_new("-cl-std=CL1.2 -w");
     if (device->is_rusticl)
-        g_string_append(options, " -DRUSTICL=1");
+        g_string_append_printf(options, " -DRUSTICL=1 -DLLVMPIPE=%d",
+                               g_str_has_prefix(device->name, "llvmpipe"));
     for (int i = 0; i < step->part_count; i++) {
         const ClimgVariant *part = &step->parts[i]->variant;
         g_autoptr(GArray) constants = list_constants(device, part, result.group);

@@ -20,7 +20,7 @@ class PipelineError(Exception):
 
 def launch(description: str, folder: Path, play_seconds: float | None = None, **variables: str) -> None:
     """Runs to the end of the stream, which is brought on `play_seconds` after the pipeline starts playing."""
-    command = ["gst-launch-1.0", "--eos-on-shutdown", *description.split()]
+    command = ["gst-launch-1.0", "--no-fault", "--eos-on-shutdown", *description.split()]
     environment = {**os.environ, "GST_PLUGIN_PATH": str(BUILD.resolve() / "gst"), "LC_ALL": "C", **variables}
     with subprocess.Popen(
         command, cwd=folder, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # install.sh FOLDER: puts other drivers and compilers there, where the system's own programs do not find them.
 set -euo pipefail
-folder=$1
+folder=$(realpath -m "$1")
 mkdir -p "$folder"
 
 as_root() {

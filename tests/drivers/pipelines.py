@@ -53,7 +53,9 @@ class Pipeline:
         elements = self.elements if "{sink}" in self.elements else self.elements + " {sink}"
         elements = elements.replace("{sink}", f"! filesink location={output}").replace("$DIR", str(folder))
         words = re.findall(r'(?:[^\s"]|"[^"]*")+', f"videotestsrc num-buffers=2 ! {caps} ! {elements}")
-        done = subprocess.run([*prefix, "gst-launch-1.0", "-q", *words], capture_output=True, text=True, check=False)
+        # Without --no-fault, a crash would leave the process waiting for a debugger.
+        command = [*prefix, "gst-launch-1.0", "--quiet", "--no-fault", *words]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
         return f"status {done.returncode}: {done.stderr.strip()[:400]}" if done.returncode else ""
 
 
