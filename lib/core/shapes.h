@@ -94,6 +94,8 @@ SHAPES climg_transpose_wide = {CPU(8, 256, 128), GPU(4, 16, 16, 64, 64)};
 
 SHAPES climg_two_thirds_narrow = {CPU(8, 2048, 16), GPU(8, 16, 8, 256, 16)};
 SHAPES climg_two_thirds_wide = {CPU(8, 2048, 16), GPU(2, 32, 4, 128, 8)};
+SHAPES climg_twice_narrow = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 8)};
+SHAPES climg_twice_wide = {CPU(16, 2048, 16), GPU(2, 32, 4, 64, 8)};
 SHAPES climg_resize_columns = {CPU(8, 2048, 8), GPU(4, 64, 1, 256, 4)};
 
 /* A GPU's tile gives each item one run of the source, and every tile is whole chunks of whole pixels. */
@@ -105,7 +107,7 @@ SHAPES climg_one_group = {CPU(1, 1, 1), GPU(1, 128, 1, 128, 1)};
 /* Much arithmetic for each pixel. */
 SHAPES climg_light = {CPU(16, 2048, 16), GPU(2, 32, 8, 128, 32)};
 
-/* Strips of small unsharp masks, in pixels of one byte and of more. Only a GPU runs them. */
+/* Strips of small unsharp masks. Only a GPU runs them. */
 SHAPES climg_sharpen_strips = {GPU(8, 32, 4, 256, 64)};
 
 /* With its halo, a GPU's tile gives each item one strip in each stage. */

@@ -22,6 +22,7 @@ kernel_files += files(
   kernels / 'geometry/resize-wide.cl',
   kernels / 'geometry/resize.cl',
   kernels / 'geometry/subsample-map.cl',
+  kernels / 'geometry/twice.cl',
   kernels / 'geometry/two-thirds.cl',
   kernels / 'geometry/warp-affine.cl',
   kernels / 'geometry/warp-perspective.cl',

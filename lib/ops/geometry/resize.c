@@ -8,7 +8,8 @@
 #include <climg/resize.h>
 #include <math.h>
 
-extern const ClimgSource climg_halve_cl, climg_resize_cl, climg_resize_wide_cl, climg_two_thirds_cl;
+extern const ClimgSource climg_halve_cl, climg_resize_cl, climg_resize_wide_cl, climg_twice_cl,
+    climg_two_thirds_cl;
 
 #define ONE ((double)(G_GINT64_CONSTANT(1) << AXIS_FRACTION_BITS))
 /* Twice the longest side, since a subsampled plane's window can be longer than the plane. */
@@ -96,6 +97,15 @@ static bool shrink_to_two_thirds(const ClimgImage *src, const ClimgImage *dst, G
                         error);
 }
 
+static bool enlarge_twice(const ClimgImage *src, const ClimgImage *dst, int taps, GError **error)
+{
+    const ClimgShapes *shapes = climg_pixel_bytes(dst) < 4 ? &climg_twice_narrow : &climg_twice_wide;
+    return climg_launch(&(ClimgLaunch){&climg_twice_cl, "twice", climg_shape(shapes, dst), src->width,
+                                       src->height + 1, CLIMG_DEFINES({"TAPS", taps}),
+                                       CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst))},
+                        error);
+}
+
 static bool shrinks(double width, double height, int out_width, int out_height)
 {
     return width > LEAST_FILTERED_SHRINK * out_width || height > LEAST_FILTERED_SHRINK * out_height;
@@ -127,6 +137,9 @@ static bool resize(const ClimgImage *src, const ClimgImage *dst, ClimgResizePara
     if (is_whole && 2 * src->width == 3 * dst->width && 2 * src->height == 3 * dst->height &&
         how == CLIMG_INTERPOLATION_LINEAR)
         return shrink_to_two_thirds(src, dst, error);
+    if (is_whole && 2 * src->width == dst->width && 2 * src->height == dst->height &&
+        (how == CLIMG_INTERPOLATION_LINEAR || how == CLIMG_INTERPOLATION_CUBIC))
+        return enlarge_twice(src, dst, how == CLIMG_INTERPOLATION_LINEAR ? 2 : 4, error);
 
     const ResizeAxis across = make_axis(how, wanted.source_x, width, dst->width);
     const ResizeAxis down = make_axis(how, wanted.source_y, height, dst->height);
