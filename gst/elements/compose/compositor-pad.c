@@ -1,8 +1,10 @@
 #include "elements/compose/compositor-pad.h"
-#include "base/input.h"
+#include "base/cuda-library.h"
 #include "base/messages.h"
 #include "base/metas.h"
 #include "base/regions.h"
+#include "base/stamp.h"
+#include "library/shared/memory.h"
 #include <string.h>
 
 typedef GstVideoAggregatorPadClass GstClimgCompositorPadClass;
@@ -107,8 +109,21 @@ bool gst_climg_compositor_pad_settings_for_frame(GstClimgCompositorPad *pad, Gst
     return gst_climg_crop_check(&settings->crop, &pad->input.video, NULL);
 }
 
-/* A frame that shows again is not brought to the device again. */
-static bool take_frame(GstClimgCompositorPad *pad, ClimgDevice *device, GError **error)
+void gst_climg_compositor_pad_stamp(GstClimgCompositorPad *pad, GstBuffer *output)
+{
+    /* A frame that is shown again is not late again. */
+    if (!pad->usable)
+        gst_climg_stamp_copy(output, gst_video_aggregator_pad_get_current_buffer(&pad->parent));
+}
+
+bool gst_climg_compositor_pad_needs_host_copy(GstClimgCompositorPad *pad, const ClimgDevice *device)
+{
+    GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
+    return !pad->usable && gst_buffer_n_memory(buffer) && !gst_climg_is_cuda_buffer(buffer) &&
+           !gst_climg_memory_is_usable_on(gst_buffer_peek_memory(buffer, 0), device);
+}
+
+bool gst_climg_compositor_pad_take_frame(GstClimgCompositorPad *pad, ClimgDevice *device, GError **error)
 {
     GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
     if (pad->usable)
@@ -152,7 +167,8 @@ bool gst_climg_compositor_pad_show(GstClimgCompositorPad *pad, ClimgLayer *layer
     if (g_atomic_int_compare_and_exchange(&pad->was_flushed, true, false))
         g_clear_pointer(&pad->scene, climg_scene_free);
     const bool needs_scene = !pad->scene && !gst_climg_video_has_same_light(&pad->input.video, out);
-    if (!take_frame(pad, device, error) || !follow_place(pad, layer, &out->info, error) ||
+    if (!gst_climg_compositor_pad_take_frame(pad, device, error) ||
+        !follow_place(pad, layer, &out->info, error) ||
         (needs_scene && !(pad->scene = climg_scene_new(device, error)))) {
         g_prefix_error(error, "On %s: ", GST_PAD_NAME(pad));
         return false;

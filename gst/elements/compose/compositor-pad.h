@@ -57,6 +57,15 @@ bool gst_climg_compositor_pad_has_picture(GstClimgCompositorPad *pad);
  * show, as before the first frame, in a gap and after the end. */
 bool gst_climg_compositor_pad_settings_for_frame(GstClimgCompositorPad *pad, GstClimgLayerSettings *settings);
 
+/* For a layer that shows, before its frame is taken: passes on when that frame entered the pipeline. */
+void gst_climg_compositor_pad_stamp(GstClimgCompositorPad *pad, GstBuffer *output);
+
+bool gst_climg_compositor_pad_needs_host_copy(GstClimgCompositorPad *pad, const ClimgDevice *device);
+
+/* Brings the present frame to the device, unless it has shown before. From any thread that the aggregator's
+ * waits for. */
+bool gst_climg_compositor_pad_take_frame(GstClimgCompositorPad *pad, ClimgDevice *device, GError **error);
+
 /* Gives a layer that shows in a picture like `out` the present frame. */
 bool gst_climg_compositor_pad_show(GstClimgCompositorPad *pad, ClimgLayer *layer, const GstClimgVideo *out,
                                    ClimgDevice *device, GError **error);

@@ -3,14 +3,15 @@
 #include "base/device.h"
 #include "base/element.h"
 #include "base/output.h"
-#include "base/stamp.h"
 #include "elements/compose/compositor-caps.h"
+#include "elements/compose/compositor-copies.h"
 #include <string.h>
 
 typedef struct {
     GstVideoAggregator parent;
     GstClimgValues values;
     GstClimgOutput output;
+    GstTaskPool *copiers;
     GstClimgVideo video; /* of the output; no `finfo` before its caps. Changed under the object lock */
 } GstClCompositor;
 
@@ -61,15 +62,16 @@ static bool draw(GstClCompositor *self, const GPtrArray *pads, GstBuffer *output
     if (!climg_find_shown_layers(layers, (int)pads->len, self->video.info.width, self->video.info.height,
                                  shows, error))
         return false;
+    for (guint i = 0; i < pads->len; i++)
+        if (shows[i])
+            gst_climg_compositor_pad_stamp(pads->pdata[i], output);
+    gst_climg_copy_inputs(self->copiers, pads, shows, self->output.device);
     for (guint i = 0; i < pads->len; i++) {
         GstClimgCompositorPad *pad = pads->pdata[i];
         if (!shows[i]) {
             gst_climg_compositor_pad_hide(pad);
             continue;
         }
-        /* A frame that is shown again is not late again. */
-        if (!pad->usable)
-            gst_climg_stamp_copy(output, gst_video_aggregator_pad_get_current_buffer(&pad->parent));
         if (!gst_climg_compositor_pad_show(pad, &layers[i], &self->video, self->output.device, error))
             return false;
         gst_climg_compositor_pad_copy_regions(pad, output);
@@ -373,6 +375,8 @@ static void finalize(GObject *object)
     GstClCompositor *self = (GstClCompositor *)object;
     gst_climg_values_clear(&self->values);
     gst_climg_output_clear(&self->output);
+    gst_task_pool_cleanup(self->copiers);
+    gst_object_unref(self->copiers);
     G_OBJECT_CLASS(PARENT)->finalize(object);
 }
 
@@ -424,6 +428,7 @@ static void gst_climg_compositor_class_init(GstClCompositorClass *klass)
 
 static void gst_climg_compositor_init(GstClCompositor *self)
 {
+    self->copiers = gst_climg_copiers_new();
     gst_climg_output_init(&self->output, self);
     gst_climg_values_init(&self->values, self, &gst_climg_scene_schema);
 }

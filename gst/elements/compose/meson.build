@@ -1,6 +1,7 @@
 names = ['compositor', 'overlay']
 plugin_sources += files(
   'compositor-caps.c',
+  'compositor-copies.c',
   'compositor-layout.c',
   'compositor-pad.c',
   'overlay-boxes.c',
