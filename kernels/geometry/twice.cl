@@ -1,77 +1,69 @@
-/* Linear or cubic resizing to exactly twice the size, as from 1080p to 4K. Every output lies a quarter of a
- * pixel from an input, so the weights are constants. An item makes two runs on each of the two rows that lie
- * between a pair of input rows.
- *
- *   TAPS  2 or 4 */
-#include "common/cubic.h"
+/* Linear resizing of bytes to exactly twice the size, as from 1080p to 4K, for a GPU. Each square of four
+ * samples gives the four outputs that lie between them, by one dot product each. Rows are whole runs. */
+#include "common/bytes.h"
 #include "common/image.h"
 
-#define REACH (TAPS / 2)
+#define CHANNELS CHANNELS_OF(src)
+#define RUN_WORDS (LANES * CHANNELS / 4)
+/* A run, with a word on each side. */
+#define ROW_WORDS (RUN_WORDS + 2)
 
-/* `phase` is 0 for the output that is a quarter of the way between the middle taps, and 1 for three quarters.
- */
-INLINE vfloat weigh(const vfloat *taps, const int phase)
+INLINE void load_row(const image in, int x, int y, uint words[ROW_WORDS])
 {
-    const vfloat t = phase ? 0.75f : 0.25f;
-    if (TAPS == 2)
-        return (1 - t) * taps[0] + t * taps[1];
-    vfloat sum = cubic_weight(0, t) * taps[0];
-    UNROLLED_FOR (tap, TAPS - 1)
-        sum += cubic_weight(tap + 1, t) * taps[tap + 1];
-    return sum;
+    const global uchar *at = pixel_address(in, x, y);
+    read_words(x ? at - 4 : at, 4, in.alignment, words);
+    read_words(at, 4 * RUN_WORDS, in.alignment, words + 1);
+    read_words(at + 4 * RUN_WORDS, 4, in.alignment, words + 1 + RUN_WORDS);
 }
 
-/* The two runs that the middle one of `runs`, which starts at `x`, becomes. */
-INLINE void widen(const vfloat runs[3], int x, int width, vfloat results[2])
+/* The upper and lower samples of pixel `left`, and then of `right`. Both count from the run's first. */
+INLINE uint square_of(const uint *columns, const int left, const int right, const int c)
 {
-    vfloat shifted[TAPS + 1];
-    UNROLLED_FOR (tap, TAPS + 1)
-        FOR_EACH_LANE (i) {
-            const int from = LANES + i + tap - REACH;
-            LANE(float, shifted[tap], i) = LANE(float, runs[from / LANES], from % LANES);
-        }
-    /* The row's first and last pixels repeat. */
-    UNROLLED_FOR (step, REACH) {
-        vfloat *before = &shifted[REACH - 1 - step], *after = &shifted[REACH + 1 + step];
-        *before = x + lane_numbers() > step ? *before : before[1];
-        *after = x + lane_numbers() + step + 1 < width ? *after : after[-1];
-    }
-    const vfloat even = weigh(shifted, 1), odd = weigh(shifted + 1, 0);
-    UNROLLED_FOR (run, 2)
-        FOR_EACH_LANE (i) {
-            const int from = (run * LANES + i) / 2;
-            LANE(float, results[run], i) = i % 2 ? LANE(float, odd, from) : LANE(float, even, from);
-        }
+    const int first = 4 + left * CHANNELS + c, second = 4 + right * CHANNELS + c;
+    return pick_bytes(columns[first / 2], columns[second / 2],
+                      CHOOSE(first % 2 * 2, first % 2 * 2 + 1, second % 2 * 2 + 4, second % 2 * 2 + 5));
+}
+
+/* In 256ths, for the output that is nearest to one corner of a square. */
+INLINE uint weights_for(const int corner)
+{
+    return 144U << 8 * corner | 48U << 8 * (corner ^ 1) | 48U << 8 * (corner ^ 2) | 16U << 8 * (corner ^ 3);
 }
 
 /* Row `y` of the grid lies between rows `y` - 1 and `y` of the input. */
 PART twice(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst))
 {
     const image in = IMAGE(src), out = IMAGE(dst);
-    const int last_run = (in.width - 1) & -LANES;
     FOR_EACH_RUN (x, y, in.width, in.height + 1) {
-        pixels block[3][TAPS];
-        UNROLLED_FOR (run, 3)
-            UNROLLED_FOR (tap, TAPS)
-                block[run][tap] = load_pixels(in, LESSER(GREATER(x + (run - 1) * LANES, 0), last_run),
-                                              LESSER(GREATER(y + tap - REACH, 0), in.height - 1));
-        UNROLLED_FOR (phase, 2) {
-            pixels results[2];
-            FOR_EACH_CHANNEL (c, in) {
-                vfloat runs[3], taps[TAPS], wide[2];
-                UNROLLED_FOR (run, 3) {
-                    UNROLLED_FOR (tap, TAPS)
-                        taps[tap] = block[run][tap].channel[c];
-                    runs[run] = weigh(taps, phase);
-                }
-                widen(runs, x, in.width, wide);
-                UNROLLED_FOR (run, 2)
-                    results[run].channel[c] = TAPS == 2 ? wide[run] : saturate(out, wide[run]);
+        uint upper[ROW_WORDS], lower[ROW_WORDS], columns[2 * ROW_WORDS], squares[LANES + 1][CHANNELS];
+        load_row(in, x, GREATER(y - 1, 0), upper);
+        load_row(in, x, LESSER(y, in.height - 1), lower);
+        UNROLLED_FOR (i, 2 * ROW_WORDS)
+            columns[i] =
+                pick_bytes(upper[i / 2], lower[i / 2], i % 2 ? CHOOSE(2, 6, 3, 7) : CHOOSE(0, 4, 1, 5));
+        UNROLLED_FOR (c, CHANNELS) {
+            UNROLLED_FOR (i, LANES + 1)
+                squares[i][c] = square_of(columns, i - 1, i, c);
+            if (x == 0)
+                squares[0][c] = square_of(columns, 0, 0, c);
+            if (x + LANES == in.width)
+                squares[LANES][c] = square_of(columns, LANES - 1, LANES - 1, c);
+        }
+
+        UNROLLED_FOR (is_lower, 2) {
+            uint sums[8 * RUN_WORDS], words[2 * RUN_WORDS];
+            UNROLLED_FOR (i, 8 * RUN_WORDS) {
+                const int pixel = i / CHANNELS, is_right = pixel % 2 == 0;
+                sums[i] = add_weighted_bytes(128, weights_for(2 * is_right + is_lower),
+                                             squares[(pixel + 1) / 2][i % CHANNELS]);
             }
-            const int row = 2 * y - 1 + phase;
-            UNROLLED_FOR (run, 2)
-                if (row >= 0 && row < out.height && 2 * x + run * LANES < out.width)
-                    store_pixels(out, 2 * x + run * LANES, row, results[run]);
+            UNROLLED_FOR (i, 2 * RUN_WORDS)
+                words[i] =
+                    pick_bytes(pick_bytes(sums[4 * i], sums[4 * i + 1], CHOOSE(1, 5, 0, 0)),
+                               pick_bytes(sums[4 * i + 2], sums[4 * i + 3], CHOOSE(1, 5, 0, 0)), LOW_HALVES);
+            const int row = 2 * y - 1 + is_lower;
+            if (row >= 0 && row < out.height)
+                write_words(pixel_address(out, 2 * x, row), 8 * RUN_WORDS, out.alignment, words);
         }
     }
 }

@@ -27,6 +27,9 @@ SHAPES climg_pointwise_blocks = {CPU(16, 12288, 16), GPU(1, 32, 4, 32, 4)};
 SHAPES climg_raw_blocks = {CPU(16, 4096, 16), GPU(1, 32, 4, 32, 4)};
 SHAPES climg_padded_blocks = {CPU(16, 1024, 16), GPU(1, 32, 4, 32, 4)};
 
+/* Doubling the size of bytes. Only a GPU runs it. */
+SHAPES climg_twice_blocks = {GPU(1, 32, 4, 32, 8)};
+
 /* Wide filters. A row of the grid is a segment of the columns, or for spectra a band of rows; no GPU uses spectra. */
 SHAPES climg_sliding_columns = {CPU(16, 64, 1), GPU(1, 64, 1, 64, 1)};
 SHAPES climg_wave_table = {CPU(1, 8, 64), GPU(1, 8, 8, 8, 64)};
@@ -94,8 +97,6 @@ SHAPES climg_transpose_wide = {CPU(8, 256, 128), GPU(4, 16, 16, 64, 64)};
 
 SHAPES climg_two_thirds_narrow = {CPU(8, 2048, 16), GPU(8, 16, 8, 256, 16)};
 SHAPES climg_two_thirds_wide = {CPU(8, 2048, 16), GPU(2, 32, 4, 128, 8)};
-SHAPES climg_twice_narrow = {CPU(16, 2048, 16), GPU(4, 32, 4, 128, 8)};
-SHAPES climg_twice_wide = {CPU(16, 2048, 16), GPU(2, 32, 4, 64, 8)};
 SHAPES climg_resize_columns = {CPU(8, 2048, 8), GPU(4, 64, 1, 256, 4)};
 
 /* A GPU's tile gives each item one run of the source, and every tile is whole chunks of whole pixels. */
@@ -139,7 +140,7 @@ SHAPES climg_cell_scan = {CPU(1, 32, 4), GPU(1, 4, 1, 4, 1)};
 /* An item makes square blocks of `lanes` samples a side. At half size, a tile reads two runs for each of them. */
 SHAPES climg_layers = {CPU(8, 256, 32), GPU(4, 32, 1, 120, 8), LEAN(2, 64, 1, 120, 8)};
 /* Most of a tile that meets an outline has nothing to draw. */
-SHAPES climg_boxes = {CPU(8, 64, 32), GPU(4, 16, 8, 64, 32)};
+SHAPES climg_boxes = {CPU(8, 64, 32), GPU(4, 8, 16, 32, 32)};
 
 #undef SHAPES
 #undef CPU

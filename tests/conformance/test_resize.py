@@ -48,11 +48,10 @@ def test_two_thirds(rng, type_name):
         assert_resizes(rng, noise(rng, 3 * across, 3 * down, type_name), (2 * across, 2 * down), "linear")
 
 
-@pytest.mark.parametrize("type_name", ["8UC1", "8UC3", "8UC4", "16UC1", "32FC1"])
-@pytest.mark.parametrize("interpolation", ["linear", "cubic"])
-def test_twice_the_size(rng, type_name, interpolation):
-    for width, height in [(1, 1), (2, 3), (16, 2), (17, 4), (200, 11), *rng.integers(1, 40, (3, 2)).tolist()]:
-        assert_resizes(rng, noise(rng, width, height, type_name), (2 * width, 2 * height), interpolation)
+@pytest.mark.parametrize("type_name", ["8UC1", "8UC2", "8UC3", "8UC4"])
+def test_twice_the_size(rng, type_name):
+    for width, height in [(8, 1), (16, 2), (17, 4), (520, 19), *rng.integers(1, 40, (3, 2)).tolist()]:
+        assert_resizes(rng, noise(rng, width, height, type_name), (2 * width, 2 * height), "linear")
 
 
 @pytest.mark.parametrize("interpolation", ["area", "lanczos"])

@@ -97,11 +97,22 @@ static bool shrink_to_two_thirds(const ClimgImage *src, const ClimgImage *dst, G
                         error);
 }
 
-static bool enlarge_twice(const ClimgImage *src, const ClimgImage *dst, int taps, GError **error)
+/* An item's run is whole words, and makes 16 bytes of each row if it can. */
+static ClimgShape twice_shape(const ClimgImage *src)
 {
-    const ClimgShapes *shapes = climg_pixel_bytes(dst) < 4 ? &climg_twice_narrow : &climg_twice_wide;
-    return climg_launch(&(ClimgLaunch){&climg_twice_cl, "twice", climg_shape(shapes, dst), src->width,
-                                       src->height + 1, CLIMG_DEFINES({"TAPS", taps}),
+    return climg_block_shape(&climg_twice_blocks, src, src->channels == 3 ? 4 : 8 / src->channels, 1);
+}
+
+static bool can_enlarge_twice(const ClimgImage *src)
+{
+    return climg_wants_gpu_shape(src) && src->depth == CLIMG_DEPTH_8U &&
+           src->width % twice_shape(src).lanes == 0;
+}
+
+static bool enlarge_twice(const ClimgImage *src, const ClimgImage *dst, GError **error)
+{
+    return climg_launch(&(ClimgLaunch){&climg_twice_cl, "twice", twice_shape(src), src->width,
+                                       src->height + 1, NULL,
                                        CLIMG_ARGS(CLIMG_READS("src", src), CLIMG_WRITES("dst", dst))},
                         error);
 }
@@ -138,8 +149,8 @@ static bool resize(const ClimgImage *src, const ClimgImage *dst, ClimgResizePara
         how == CLIMG_INTERPOLATION_LINEAR)
         return shrink_to_two_thirds(src, dst, error);
     if (is_whole && 2 * src->width == dst->width && 2 * src->height == dst->height &&
-        (how == CLIMG_INTERPOLATION_LINEAR || how == CLIMG_INTERPOLATION_CUBIC))
-        return enlarge_twice(src, dst, how == CLIMG_INTERPOLATION_LINEAR ? 2 : 4, error);
+        how == CLIMG_INTERPOLATION_LINEAR && can_enlarge_twice(src))
+        return enlarge_twice(src, dst, error);
 
     const ResizeAxis across = make_axis(how, wanted.source_x, width, dst->width);
     const ResizeAxis down = make_axis(how, wanted.source_y, height, dst->height);
