@@ -33,6 +33,9 @@ INLINE global float *cell_at(const image cells, int index, int cell, const plane
 }
 
 #ifdef KERNEL_measure
+/* A GPU's item has the loads of several rows under way at once. */
+#define SUMMED_ROWS (GPU ? 4 : 1)
+
 INLINE int cell_edge(int first, int end, int cells, int index)
 {
     return first + (uint)(index * (end - first)) / cells;
@@ -43,14 +46,17 @@ INLINE void sum_area(const plane p, int4 area, SHARED float *parts)
 {
     const pixels pivot = gather_pixels(p.im, (vint)area.x, (vint)area.y);
     pixels sums = {{0}};
-    for (int y = area.y + ITEM_Y; y < area.w; y += GROUP_HEIGHT)
-#pragma unroll 4
-        for (int x = area.x / LANES * LANES + ITEM_X * LANES; x < area.z; x += GROUP_WIDTH * LANES) {
-            const pixels values = load_pixels(p.im, x, y);
-            const vint outside = (x + lane_numbers() - area.x) | (area.z - 1 - x - lane_numbers());
-            FOR_EACH_CHANNEL (c, p.im)
-                sums.channel[c] += outside < 0 ? (vfloat)0 : values.channel[c] - pivot.channel[c];
-        }
+    for (int top = area.y + ITEM_Y; top < area.w; top += SUMMED_ROWS * GROUP_HEIGHT)
+#pragma unroll 1
+        for (int x = area.x / LANES * LANES + ITEM_X * LANES; x < area.z; x += GROUP_WIDTH * LANES)
+            UNROLLED_FOR (row, SUMMED_ROWS) {
+                const int y = top + row * GROUP_HEIGHT;
+                const pixels values = load_pixels(p.im, x, LESSER(y, area.w - 1));
+                const vint outside =
+                    (x + lane_numbers() - area.x) | (area.z - 1 - x - lane_numbers()) | (area.w - 1 - y);
+                FOR_EACH_CHANNEL (c, p.im)
+                    sums.channel[c] += outside < 0 ? (vfloat)0 : values.channel[c] - pivot.channel[c];
+            }
     FOR_EACH_CHANNEL (c, p.im) {
         float part = 0;
         FOR_EACH_LANE (i)

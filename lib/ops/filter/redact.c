@@ -34,8 +34,8 @@ static int compare_sizes(gconstpointer first, gconstpointer second)
 
 static guint8 count_cells(int side, double cell_side)
 {
-    return (guint8)fmin(fmax(fmin(round(side / cell_side), floor((double)side / LEAST_CELL_SIDE)), 1),
-                        MOST_CELLS);
+    const int cells = MIN((int)(side / cell_side + 0.5), side / LEAST_CELL_SIDE);
+    return CLAMP(cells, 1, MOST_CELLS);
 }
 
 /* Cells follow the whole region's size, so that a subject stays as well hidden while it leaves the picture.
