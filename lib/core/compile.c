@@ -35,6 +35,15 @@ static gboolean renumber(const GMatchInfo *match, GString *log, gpointer text)
     return FALSE;
 }
 
+/* Intel's log starts with a line of progress. */
+static char *from_first_error(char *log)
+{
+    char *start = strstr(log, "error");
+    while (start && start > log && start[-1] != '\n')
+        start--;
+    return g_strstrip(start ? start : log);
+}
+
 static void report_rejection(const ClimgDevice *device, cl_program program, const ClimgKernelText *source,
                              GError **error)
 {
@@ -42,7 +51,7 @@ static void report_rejection(const ClimgDevice *device, cl_program program, cons
     g_autoptr(GRegex) place = g_regex_new("<kernel>:([0-9]+)", G_REGEX_RAW, 0, NULL);
     g_autofree char *log = g_regex_replace_eval(place, given, -1, 0, 0, renumber, source->text, NULL);
     g_autofree char *message =
-        g_strdup_printf("%s did not compile: %.8000s", source->subject, g_strstrip(log));
+        g_strdup_printf("%s did not compile: %.8000s", source->subject, from_first_error(log));
     g_autofree char *valid = g_utf8_make_valid(message, -1);
     g_set_error_literal(error, CLIMG_ERROR, CLIMG_ERROR_BUILD, valid);
 }
