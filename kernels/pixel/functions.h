@@ -6,7 +6,7 @@
 INLINE vfloat rounding_quotient(vfloat a, vfloat b)
 {
 #if GPU
-    const vfloat reciprocal = native_recip(b), guess = a * reciprocal;
+    const vfloat reciprocal = reciprocal_of(b), guess = a * reciprocal;
     return fma(fma(-guess, b, a), reciprocal, guess);
 #else
     return a / b;
