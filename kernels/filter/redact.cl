@@ -33,8 +33,10 @@ INLINE global float *cell_at(const image cells, int index, int cell, const plane
 }
 
 #ifdef KERNEL_measure
-/* A GPU's item has the loads of several rows under way at once. */
-#define SUMMED_ROWS (GPU ? 4 : 1)
+/* The groups that share a cell take its bands of rows in turn. */
+typedef struct {
+    int index, count;
+} slice;
 
 INLINE int cell_edge(int first, int end, int cells, int index)
 {
@@ -42,31 +44,30 @@ INLINE int cell_edge(int first, int end, int cells, int index)
 }
 
 /* This item's part of the sum over an area, less the area's first pixel, which keeps a flat one exact. */
-INLINE void sum_area(const plane p, int4 area, SHARED float *parts)
+INLINE void sum_area(const plane p, int4 area, const slice own, SHARED float *parts)
 {
     const pixels pivot = gather_pixels(p.im, (vint)area.x, (vint)area.y);
     pixels sums = {{0}};
-    for (int top = area.y + ITEM_Y; top < area.w; top += SUMMED_ROWS * GROUP_HEIGHT)
-#pragma unroll 1
-        for (int x = area.x / LANES * LANES + ITEM_X * LANES; x < area.z; x += GROUP_WIDTH * LANES)
-            UNROLLED_FOR (row, SUMMED_ROWS) {
-                const int y = top + row * GROUP_HEIGHT;
-                const pixels values = load_pixels(p.im, x, LESSER(y, area.w - 1));
-                const vint outside =
-                    (x + lane_numbers() - area.x) | (area.z - 1 - x - lane_numbers()) | (area.w - 1 - y);
-                FOR_EACH_CHANNEL (c, p.im)
-                    sums.channel[c] += outside < 0 ? (vfloat)0 : values.channel[c] - pivot.channel[c];
-            }
+    for (int y = area.y + own.index * GROUP_HEIGHT + ITEM_Y; y < area.w; y += own.count * GROUP_HEIGHT)
+#pragma unroll 4
+        for (int x = area.x / LANES * LANES + ITEM_X * LANES; x < area.z; x += GROUP_WIDTH * LANES) {
+            const pixels values = load_pixels(p.im, x, y);
+            const vint outside = (x + lane_numbers() - area.x) | (area.z - 1 - x - lane_numbers());
+            FOR_EACH_CHANNEL (c, p.im)
+                sums.channel[c] += outside < 0 ? (vfloat)0 : values.channel[c] - pivot.channel[c];
+        }
     FOR_EACH_CHANNEL (c, p.im) {
         float part = 0;
         FOR_EACH_LANE (i)
             part += LANE(float, sums.channel[c], i);
         part /= (float)(area.z - area.x) * (area.w - area.y);
-        parts[p.first_channel + c] = part + (ITEM == 0 ? LANE(float, pivot.channel[c], 0) : 0);
+        parts[p.first_channel + c] =
+            part + (ITEM == 0 && own.index == 0 ? LANE(float, pivot.channel[c], 0) : 0);
     }
 }
 
-INLINE void sum_cell(const plane p, const global RedactRegion *r, int cell, SHARED float *parts)
+INLINE void sum_cell(const plane p, const global RedactRegion *r, int cell, const slice own,
+                     SHARED float *parts)
 {
     const int4 whole = covered(r, p.shift, p.im.height);
     const int column = cell % r->columns, row = cell / r->columns;
@@ -75,23 +76,33 @@ INLINE void sum_cell(const plane p, const global RedactRegion *r, int cell, SHAR
                     cell_edge(whole.y, whole.w, r->rows, row),
                     cell_edge(whole.x, whole.z, r->columns, column + 1),
                     cell_edge(whole.y, whole.w, r->rows, row + 1)),
-             parts);
+             own, parts);
 }
 
-/* A group takes one cell. The grid is cells across and regions down. */
+/* A group takes one slice of a cell. The grid is cells across, and each region's slices down. With several
+ * slices, their sums go below the regions' own rows of `cells`, and a launch that `joins` adds them up. */
 KERNEL measure(IMAGE_ARG(src0), IMAGE_ARG(src1), IMAGE_ARG(src2), IMAGE_ARG(cells),
-               const global RedactBatch *restrict work, const int2 chroma_shift)
+               const global RedactBatch *restrict work, const int2 chroma_shift, const int slices,
+               const int joins)
 {
     SHARED float parts[GROUP_SIZE][4];
-    const global RedactRegion *r = &work->regions[TILE_Y];
+    const bool is_slice = slices > 1 && !joins;
+    const int region = is_slice ? TILE_Y / slices : TILE_Y;
+    const global RedactRegion *r = &work->regions[region];
     UNROLLED_FOR (c, 4)
         parts[ITEM][c] = 0;
-    if (TILE_X < r->columns * r->rows) {
-        sum_cell(PLANE(src, 0), r, TILE_X, parts[ITEM]);
+    if (joins) {
+        for (int i = ITEM; i < slices; i += GROUP_SIZE)
+            UNROLLED_FOR (c, 4)
+                parts[ITEM][c] +=
+                    cell_at(IMAGE(cells), work->count + region * slices + i, TILE_X, PLANE(src, 0))[c];
+    } else if (TILE_X < r->columns * r->rows) {
+        const slice own = {TILE_Y - region * slices, slices};
+        sum_cell(PLANE(src, 0), r, TILE_X, own, parts[ITEM]);
         if (PLANES > 1)
-            sum_cell(PLANE(src, 1), r, TILE_X, parts[ITEM]);
+            sum_cell(PLANE(src, 1), r, TILE_X, own, parts[ITEM]);
         if (PLANES > 2)
-            sum_cell(PLANE(src, 2), r, TILE_X, parts[ITEM]);
+            sum_cell(PLANE(src, 2), r, TILE_X, own, parts[ITEM]);
     }
     SYNC_GROUP();
     for (int c = ITEM_X; c < 4; c += GROUP_WIDTH)
@@ -102,7 +113,7 @@ KERNEL measure(IMAGE_ARG(src0), IMAGE_ARG(src1), IMAGE_ARG(src2), IMAGE_ARG(cell
         float mean = 0;
         UNROLLED_FOR (row, GROUP_HEIGHT)
             mean += parts[(GROUP_HEIGHT - 1 - row) * GROUP_WIDTH][c];
-        cell_at(IMAGE(cells), TILE_Y, TILE_X, PLANE(src, 0))[c] = mean;
+        cell_at(IMAGE(cells), is_slice * work->count + TILE_Y, TILE_X, PLANE(src, 0))[c] = mean;
     }
 }
 #endif

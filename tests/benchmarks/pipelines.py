@@ -115,7 +115,11 @@ def all_pipelines(on_gpu: bool) -> Iterator[Pipeline]:
             )
             yield Pipeline(f"shrink 4K-{size} {name}", partial(throughput, description))
     faces = " ".join(f"{20 + i % 10 * 188} {30 + i // 10 * 205} {60 + 2 * i} {75 + 2 * i}" for i in range(50))
-    for name, element_line in [("50-regions", f'clredact rectangles="{faces}"'), ("whole-frame-clblur", "clblur")]:
+    for name, element_line in [
+        ("50-regions", f'clredact rectangles="{faces}"'),
+        ("one-large-region", 'clredact rectangles="50 50 1500 1000"'),
+        ("whole-frame-clblur", "clblur"),
+    ]:
         yield Pipeline(f"redact {name}", partial(throughput, stream(element_line, "NV12", "device")))
     for name, description in compose.walls(on_gpu):
         yield Pipeline(name, partial(throughput, description, seconds=3))

@@ -61,6 +61,18 @@ def test_regions_that_overlap_and_leave_the_frame(rng, layout, method):
             assert (got == plane)[want == plane].all()
 
 
+@pytest.mark.parametrize("layout", ["NV12", "RGB"])
+@pytest.mark.parametrize("small_count", [0, 60, 200])
+def test_cells_of_many_pixels(rng, layout, small_count):
+    size = (701, 523)
+    slope = np.linspace(0.2, 1, size[1])[:, None, None]  # so that every band of rows has its own mean
+    planes = [(plane * slope[: len(plane)]).astype(np.uint8) for plane in noise_planes(rng, layout, size)]
+    regions = [(3, 5, 690, 430), *((3 * i, 470, 9, 14) for i in range(small_count))]
+    results = redact(rng, layout, planes, regions, method="pixelate", strength=0.35)
+    for got, plane, (_, *steps) in zip(results, planes, LAYOUTS[layout], strict=True):
+        assert_near(got, reference(plane, steps, size, regions, "pixelate", 0.35), 1)
+
+
 def test_fill_covers_every_chroma_sample_that_is_touched(rng):
     luma, chroma = planes = noise_planes(rng, "NV12", (21, 11))
     got = redact(rng, "NV12", planes, [(3, 1, 4, 4), (19, 9, 2**31 - 1, 2**31 - 1)], method="fill")

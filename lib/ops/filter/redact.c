@@ -9,6 +9,7 @@ extern const ClimgSource climg_redact_cl;
 enum {
     MOST_CELLS = 32, /* along a side */
     LEAST_CELL_SIDE = 2,
+    LARGEST_WHOLE_CELL = 1 << 15, /* pixels that one group sums as fast as a further launch would */
 };
 
 typedef struct {
@@ -64,21 +65,39 @@ static ClimgArg table_of(const RedactBatch *batch)
                       .is_table = true};
 }
 
+/* A few large cells would leave most of a GPU idle, so several groups share each. */
+static int count_slices(const Images *images, const RedactBatch *batch, ClimgShape shape)
+{
+    int rows = 0;
+    for (const RedactRegion *r = batch->regions; r < batch->regions + batch->count; r++)
+        if ((r->right - r->left) * (gint64)(r->bottom - r->top) >
+            (gint64)r->columns * r->rows * LARGEST_WHOLE_CELL)
+            rows = MAX(rows, (r->bottom - r->top) / r->rows);
+    const int slices = MIN(rows / shape.group_height, MOST_REGIONS / batch->count - 1);
+    return climg_wants_gpu_shape(images->dst) ? MAX(slices, 1) : 1;
+}
+
 static bool measure(const Images *images, const RedactBatch *batch, GError **error)
 {
-    const ClimgShape one_cell = climg_shape(&climg_redact_cell, images->dst);
+    if (batch->count == 0 || batch->method == CLIMG_REDACT_FILL)
+        return true;
+    const ClimgShape shape = climg_shape(&climg_redact_cell, images->dst);
+    const gint32 slices = count_slices(images, batch, shape);
     int cells = 0;
     for (int i = 0; i < batch->count; i++)
         cells = MAX(cells, batch->regions[i].columns * batch->regions[i].rows);
-    return cells == 0 || batch->method == CLIMG_REDACT_FILL ||
-           climg_launch(&(ClimgLaunch){&climg_redact_cl, "measure", one_cell, cells, batch->count,
-                                       CLIMG_DEFINES({"PLANES", images->planes}),
-                                       CLIMG_ARGS(CLIMG_READS("src0", &images->src[0]),
-                                                  CLIMG_READS("src1", &images->src[1]),
-                                                  CLIMG_READS("src2", &images->src[2]),
-                                                  CLIMG_WRITES("cells", &images->cells), table_of(batch),
-                                                  CLIMG_VALUE(images->chroma_shift))},
-                        error);
+    bool ok = true;
+    for (gint32 joins = 0; ok && joins <= (slices > 1); joins++)
+        ok = climg_launch(
+            &(ClimgLaunch){
+                &climg_redact_cl, "measure", shape, cells, batch->count * (joins ? 1 : slices),
+                CLIMG_DEFINES({"PLANES", images->planes}),
+                CLIMG_ARGS(CLIMG_READS("src0", &images->src[0]), CLIMG_READS("src1", &images->src[1]),
+                           CLIMG_READS("src2", &images->src[2]), CLIMG_WRITES("cells", &images->cells),
+                           table_of(batch), CLIMG_VALUE(images->chroma_shift), CLIMG_VALUE(slices),
+                           CLIMG_VALUE(joins))},
+            error);
+    return ok;
 }
 
 static bool paint(const Images *images, const RedactBatch *batch, bool is_first, GError **error)
