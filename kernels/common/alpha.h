@@ -18,29 +18,21 @@ INLINE pixels weigh_by_alpha(const image im, pixels values)
     return values;
 }
 
-/* The same for a run of samples that holds whole pixels. */
-INLINE vfloat weigh_samples_by_alpha(const image im, vfloat samples)
+/* Loads and weighs a run of samples, which may be shorter than a pixel. */
+INLINE vfloat load_weighted_samples(const image im, int x, int y)
 {
-#if ALPHA != NO_ALPHA
+    vfloat samples = load_samples(im, x, y);
+#if ALPHA != NO_ALPHA && LANES < 4
+    const vfloat with_alpha = load_samples(im, (x & -4) + (ALPHA & -LANES), y);
+    const vfloat weight = LANE(float, with_alpha, ALPHA % LANES) + least_weight(im);
+    samples *= ((x + lane_numbers()) & 3) == ALPHA ? (vfloat)1 : weight;
+#elif ALPHA != NO_ALPHA
     vfloat alphas;
     FOR_EACH_LANE (i)
         LANE(float, alphas, i) = LANE(float, samples, i / 4 * 4 + ALPHA);
     samples *= (lane_numbers() & 3) == ALPHA ? (vfloat)1 : alphas + least_weight(im);
 #endif
     return samples;
-}
-
-/* Loads and weighs a run of samples, which may be shorter than a pixel. */
-INLINE vfloat load_weighted_samples(const image im, int x, int y)
-{
-    const vfloat samples = load_samples(im, x, y);
-#if ALPHA != NO_ALPHA && LANES < 4
-    const vfloat with_alpha = load_samples(im, (x & -4) + (ALPHA & -LANES), y);
-    const vfloat weight = LANE(float, with_alpha, ALPHA % LANES) + least_weight(im);
-    return samples * (((x + lane_numbers()) & 3) == ALPHA ? (vfloat)1 : weight);
-#else
-    return weigh_samples_by_alpha(im, samples);
-#endif
 }
 
 /* From the four channels' weighted means to straight colours again. */

@@ -136,8 +136,8 @@ INLINE void add_taps(SHARED group_memory *shared, const image in, int start, int
         for (int tap = 0; tap < tap_count; tap++) {
             source.bytes = pixel_address(as_samples(in), start + done, 0) + LANE(int, offsets[tap], row);
             UNROLLED_FOR (i, RUNS)
-                sums[i] += LANE(float, shared->row_weights[tap], row) *
-                           weigh_samples_by_alpha(in, load_samples(source, i * LANES, 0));
+                sums[i] +=
+                    LANE(float, shared->row_weights[tap], row) * load_weighted_samples(source, i * LANES, 0);
         }
         /* The rows are too short for a CPU's own prefetcher. */
         UNROLLED_FOR (i, 2)

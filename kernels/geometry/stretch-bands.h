@@ -50,9 +50,8 @@ INLINE void filter_down(const image in, const axis down, const tap_entry *rows, 
                 if (tap == TAPS_ALONG(down) - 1 || !TAPS)
                     fetch_early(source.bytes + 256);
                 UNROLLED_FOR (i, BLOCKS)
-                    sums[i] =
-                        add_weighted(sums[i], weigh_samples_by_alpha(in, load_samples(source, i * LANES, 0)),
-                                     LANE(float, rows[tap].weight, row));
+                    sums[i] = add_weighted(sums[i], load_weighted_samples(source, i * LANES, 0),
+                                           LANE(float, rows[tap].weight, row));
             }
             UNROLLED_FOR (i, BLOCKS)
                 columns[done + i * LANES + row] = as_vuint(sums[i]);

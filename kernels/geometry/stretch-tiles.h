@@ -83,7 +83,7 @@ INLINE void add_rows(const image in, const row_pair pair, vfloat columns[LANES])
     UNROLLED_FOR (k, 2) {
         image row = in;
         row.bytes += k ? pair.offset.s1 : pair.offset.s0;
-        const vfloat values = weigh_samples_by_alpha(in, load_samples(row, 0, 0));
+        const vfloat values = load_weighted_samples(row, 0, 0);
         FOR_EACH_LANE (i)
             columns[i] += pair.weight[k] * LANE(float, values, i);
     }
