@@ -12,6 +12,11 @@
 /* Running further ahead of the device gains nothing, and would let a stream take several turns in a row. */
 #define LONGEST_LEAD_US 1000
 
+/* This many waiting streams keep the bus busy with a frame each. More frames would only wait longer. */
+#define CROWD 24
+
+static int waiting_streams; /* atomic */
+
 typedef struct {
     ClimgFence *fence;
     gint64 since;
@@ -167,26 +172,37 @@ bool gst_climg_output_decide(GstClimgOutput *output, gsize size, GstQuery *query
     return pool != NULL;
 }
 
-bool gst_climg_output_throttle(GstClimgOutput *output, ClimgBuffer *frame, GError **error)
+/* A frame is finished when it is on `side`. */
+static bool throttle(GstClimgOutput *output, ClimgBuffer *frame, ClimgSide side, GError **error)
 {
-    const InFlight newest = {climg_buffer_fence(frame, CLIMG_SIDE_DEVICE), g_get_monotonic_time()};
+    const InFlight newest = {climg_buffer_fence(frame, side), g_get_monotonic_time()};
+    const bool is_crowded = side == CLIMG_SIDE_HOST && g_atomic_int_get(&waiting_streams) >= CROWD;
     g_queue_push_tail(&output->fences, g_memdup2(&newest, sizeof newest));
     bool ok = true;
-    while (ok && (output->fences.length > GST_CLIMG_FRAMES_IN_FLIGHT ||
-                  newest.since - ((InFlight *)output->fences.head->data)->since > LONGEST_LEAD_US)) {
+    while (ok && output->fences.head &&
+           (is_crowded || output->fences.length > GST_CLIMG_FRAMES_IN_FLIGHT ||
+            newest.since - ((InFlight *)output->fences.head->data)->since > LONGEST_LEAD_US)) {
         InFlight *oldest = g_queue_pop_head(&output->fences);
+        g_atomic_int_inc(&waiting_streams);
         ok = gst_climg_throttle_on(oldest->fence, error);
+        g_atomic_int_add(&waiting_streams, -1);
         free_in_flight(oldest);
     }
     return ok;
 }
 
+bool gst_climg_output_throttle(GstClimgOutput *output, ClimgBuffer *frame, GError **error)
+{
+    return throttle(output, frame, CLIMG_SIDE_DEVICE, error);
+}
+
 bool gst_climg_output_submit(GstClimgOutput *output, GstBuffer *result, GError **error)
 {
     ClimgBuffer *bytes = gst_climg_memory_buffer(gst_buffer_peek_memory(result, 0));
-    return (!gst_climg_pool_is_read_on_host(result->pool) ||
-            climg_buffer_prefetch(bytes, CLIMG_SIDE_HOST, error)) &&
-           gst_climg_output_throttle(output, bytes, error);
+    if (!gst_climg_pool_is_read_on_host(result->pool))
+        return throttle(output, bytes, CLIMG_SIDE_DEVICE, error);
+    return climg_buffer_prefetch(bytes, CLIMG_SIDE_HOST, error) &&
+           throttle(output, bytes, CLIMG_SIDE_HOST, error);
 }
 
 bool gst_climg_output_pad_fields(const GstClimgVideo *video, const ClimgFrame *frame, GError **error)

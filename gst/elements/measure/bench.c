@@ -4,7 +4,7 @@
 #include "base/values.h"
 #include "elements/measure/meter.h"
 #include "elements/measure/report.h"
-#include <gst/climg/memory.h>
+#include "library/shared/memory.h"
 
 typedef struct {
     GstClimgSettings shared;
@@ -188,8 +188,12 @@ static bool take_frame(GstClBench *self, GstBuffer *buffer, GError **error)
         return take_foreign_frame(self, buffer, frame, error);
     if (!self->tracker.device)
         gst_climg_tracker_start(&self->tracker, climg_device_ref(gst_climg_memory_device(memory)));
-    if (side == CLIMG_SIDE_HOST && !climg_buffer_prefetch(ours, side, error))
-        return false;
+    if (side == CLIMG_SIDE_HOST) {
+        /* Upstream then treats the stream as it does for any reader on the host. */
+        gst_climg_memory_count_as_mapped(memory);
+        if (!climg_buffer_prefetch(ours, side, error))
+            return false;
+    }
     frame.fence = climg_buffer_fence(ours, side);
     gst_climg_tracker_add(&self->tracker, frame);
     return count_finished(self, GST_CLIMG_FRAMES_IN_FLIGHT, error);

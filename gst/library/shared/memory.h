@@ -24,6 +24,12 @@ static inline bool gst_climg_memory_is_usable_on(GstMemory *memory, const ClimgD
            g_atomic_int_get(&gst_climg_memory_root(memory)->write_maps) == 0;
 }
 
+/* Of our memory, for a reader that fetches it to the host without a map. */
+static inline void gst_climg_memory_count_as_mapped(GstMemory *memory)
+{
+    g_atomic_int_set(&gst_climg_memory_root(memory)->was_mapped, true);
+}
+
 /* Whether the memory has been mapped since the last call. */
 static inline bool gst_climg_memory_take_mapped(GstMemory *memory)
 {
