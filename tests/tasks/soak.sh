@@ -87,7 +87,7 @@ threads() {
     -exec ln -sft "$GST_PLUGIN_SYSTEM_PATH" {} +
   scan_plugins "$build"
   TSAN_OPTIONS=suppressions=$tasks/thread-sanitizer.supp:halt_on_error=1 \
-    run_suites "$build" whole-frames churn chains clbench clcombine filter-endurance
+    run_suites "$build" whole-frames churn chains clbench clcombine clcompositor filter-endurance
 }
 
 oclgrind() {

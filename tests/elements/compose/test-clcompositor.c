@@ -282,6 +282,31 @@ GST_START_TEST(frames_that_are_hidden_or_repeated_are_not_copied)
 }
 GST_END_TEST
 
+GST_START_TEST(inputs_that_are_copied_side_by_side_keep_their_places)
+{
+    enum {
+        INPUTS = 12,
+        FRAMES = 20
+    };
+    g_auto(Mixer) mixer = mixer_start("clcompositor", INPUTS, NULL);
+    for (int i = 0; i < INPUTS; i++) {
+        g_autofree char *place = g_strdup_printf("xpos=%d", i);
+        set_pad(&mixer, i, place);
+    }
+    const guint64 copies = device_counter(CLIMG_COUNTER_HOST_COPIES);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        int levels[INPUTS];
+        for (int i = 0; i < INPUTS; i++) {
+            levels[i] = frame * INPUTS + i;
+            g_autoptr(Picture) input = picture_flat(GRAY, 1, 4, &levels[i], 1);
+            push(&mixer, i, input);
+        }
+        assert_next_rows(&mixer, levels, INPUTS);
+    }
+    fail_unless_equals_int(device_counter(CLIMG_COUNTER_HOST_COPIES) - copies, INPUTS * FRAMES);
+}
+GST_END_TEST
+
 GST_START_TEST(a_wall_costs_an_upload_for_each_input_and_one_download)
 {
 #define CAMERA "videotestsrc num-buffers=5 ! video/x-raw,format=NV12,width=64,height=48 ! "
@@ -475,6 +500,7 @@ static Suite *clcompositor_suite(void)
     tcase_add_test(tcase, a_grid_of_64_goes_by_the_pads_numbers_in_few_launches);
     tcase_add_test(tcase, a_grid_makes_room_for_its_inputs_and_closes_up);
     tcase_add_test(tcase, frames_that_are_hidden_or_repeated_are_not_copied);
+    tcase_add_test(tcase, inputs_that_are_copied_side_by_side_keep_their_places);
     tcase_add_test(tcase, a_wall_costs_an_upload_for_each_input_and_one_download);
     tcase_add_test(tcase, a_crop_meta_is_applied_before_the_pads_crop);
     tcase_add_test(tcase, no_change_of_place_builds_a_kernel);
