@@ -48,7 +48,7 @@ INLINE patch load_patch(const image im, int left, int top, int across, int rows,
 #if GPU
     /* All loads are issued before any is used, to overlap their latency. */
     enum {
-        TURNS = (PATCH_CHUNKS + GROUP_SIZE - 1) / GROUP_SIZE
+        TURNS = GREATER((PATCH_CHUNKS + GROUP_SIZE - 1) / GROUP_SIZE, 1) /* an array cannot be empty */
     };
     const float reciprocal = 1.0f / across;
     patch_chunk chunks[TURNS];

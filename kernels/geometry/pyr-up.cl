@@ -15,9 +15,10 @@ INLINE vint first_tap(const axis along, vint index, vfloat *odd)
     return (index >> 1) - 1;
 }
 
+/* Intel's CPU runtime vectorises this wrongly if it is arithmetic on `odd`. */
 INLINE vfloat tap_weight(const axis along, int tap, vfloat odd)
 {
-    return tap == 0 ? 0.125f - odd * 0.125f : tap == 1 ? 0.75f - odd * 0.25f : 0.125f + odd * 0.375f;
+    return odd > 0 ? (vfloat)(tap == 0 ? 0 : 0.5f) : (vfloat)(tap == 1 ? 0.75f : 0.125f);
 }
 
 INLINE vfloat finish(const image out, vfloat sum)
