@@ -19,6 +19,7 @@ OTHERS = [
     ("morphology-3", "GRAY8", "clmorphology"),
     ("morphology-15", "GRAY8", "clmorphology kernel-width=15 kernel-height=15"),
     ("resize-third", "NV12 RGBA", "clresize ! video/x-raw,width=44,height=32"),
+    ("resize-twice", "RGBA", "clresize ! video/x-raw,width=264,height=196"),
     ("convert-to-nv12", "RGBA YUY2 P010_10LE", "clcvtcolor ! video/x-raw,format=NV12"),
     ("tensor", "NV12 RGBA", "cltensor width=64 height=64 interpolation=linear"),
     ("tensor-default", "NV12", "cltensor width=32 height=32"),

@@ -56,6 +56,8 @@ ONE_SHAPE = {
     ("resize.cl", "stretch_direct"): "GPU",
     ("resize.cl", "stretch_tiles"): "GPU",
     ("sharpen-strips.cl", "sharpen_strips"): "GPU",
+    ("twice.cl", "twice"): "GPU",
+    ("yuv-to-rgb-cpu.cl", "yuv_to_rgb"): "CPU",
 }
 
 
