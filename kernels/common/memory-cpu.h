@@ -3,12 +3,15 @@
 #define AT_ANY_ADDRESS(space, type, address) \
     ((space struct __attribute__((packed, may_alias)) { type value; } *)(address))->value
 
-/* Units of three bytes go four at a time, which takes one shuffle of sixteen bytes. */
+/* Units of three bytes go four at a time, which takes one shuffle of sixteen bytes. The last four come with
+ * the bytes before them, since another group may be writing those after. */
 INLINE vuint read_triples(const global uchar *at)
 {
     vuint units;
     UNROLLED_FOR (i, LANES / 4)
-        LANE(uint4, units, i) = as_uint4(AT_ANY_ADDRESS(global, uchar16, at + 12 * i).s0123345667899abc);
+        LANE(uint4, units, i) = as_uint4(
+            i > 0 && i == LANES / 4 - 1 ? AT_ANY_ADDRESS(global, uchar16, at + 12 * i - 4).s4567789aabcddeff
+                                        : AT_ANY_ADDRESS(global, uchar16, at + 12 * i).s0123345667899abc);
     UNROLLED_FOR (i, LANES % 4)
         LANE(uint, units, i) = AT_ANY_ADDRESS(global, uint, at + 3 * i);
     return units & low_bytes(3);
