@@ -23,10 +23,16 @@ from support.images import Image
 KERNELS = Path(__file__).resolve().parents[2] / "kernels"
 SIZES = [(37, 5), (1, 1), (2, 3), (3, 19), (17, 2)]
 MOST_PIXELS = 20_000
+WORD_LOAD, NARROW_STORE = (
+    rf"\t\w+ entity: .*\n\t .*{access}.*\n\tAt line .* of common/memory-gpu.h:\n.*\n\t\n"
+    for access in ("load i32,", "store i(8|16) ")
+)
 HARMLESS = [
     r"\d+ warnings? generated\.",  # the compiler's count of those that -w hides
     # VkFFT works in place, with only a barrier on local memory between its reads and its writes.
     r"Read-write data race at global .*\n\tKernel: VkFFT_main\n(\t.*\n)*",
+    # An unaligned run is read in whole words. In place those hold a neighbour's bytes too, which are shifted away.
+    rf"Read-write data race at global .*\n.*\n\t\n({WORD_LOAD}{NARROW_STORE}|{NARROW_STORE}{WORD_LOAD})",
 ]
 # A launch's line is "Built in 9 ms: NAME of FILE with -D...", and then ", and NAME of FILE with" for each other part.
 BUILT_PART = r"(?:Built in \d+ ms:|, and) (\w+) of (\S+) with -DKERNEL_\w+=1 -DGPU=(\d)"
@@ -37,9 +43,11 @@ FATAL_SECONDS = 600  # nothing else can interrupt a kernel
 LEFT_OUT = [
     "failed_build",  # Oclgrind complains of what these do on purpose
     "test_calibration_files.py",  # whole pipelines at the sizes of real cameras, with no kernel of their own
+    "test_tensor_networks.py",  # likewise
     "test_gemm.py",  # only CLBlast's kernels
     # Each of these takes minutes. Other tests run the same kernels at smaller sizes.
     "test_a_bilateral_window_may_outgrow_a_table",
+    "test_a_program_may_end_with_work_queued",
     "test_a_sweep_of_sigma_builds_few_kernels",
     "test_new_weights_build_and_allocate_nothing",
     "test_wide_windows",
