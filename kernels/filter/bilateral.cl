@@ -19,9 +19,15 @@ typedef struct {
 /* For exponents that are not positive. */
 INLINE vfloat power_of_two(vfloat exponent)
 {
-    /* A driver's quick exponential may be too coarse for deep samples. A CPU's needs a bounded argument. */
-    return GPU ? exp2_of(exponent, DEPTH_OF(src) != CLIMG_DEPTH_8U)
-               : exp2_of(GREATER(exponent, (vfloat)-100), false);
+#if GPU
+    return exp2_of(exponent, DEPTH_OF(src) != CLIMG_DEPTH_8U);
+#else
+    /* Taps run side by side, so one chain of products is a tenth faster here than exp2_of()'s two. */
+    exponent = GREATER(exponent, (vfloat)-100);
+    const vfloat rounded = exponent + ROUNDING_BIAS, t = exponent - (rounded - ROUNDING_BIAS);
+    const vfloat power = 1 + t * (0.69312420f + t * (0.24022649f + t * (0.05590643f + t * 0.00966637f)));
+    return as_vfloat(as_vint(power) + (as_vint(rounded) << 23));
+#endif
 }
 
 INLINE vterm load_terms(const image in, int x, int y)
