@@ -94,3 +94,23 @@ void(g_once_init_leave)(volatile void *location, gsize result)
     __tsan_release((void *)location);
     REAL(g_once_init_leave)(location, result);
 }
+
+typedef struct {
+    GstTaskPoolFunction run;
+    gpointer data;
+} Task;
+
+static void acquire_and_run(gpointer pushed)
+{
+    __tsan_acquire(pushed);
+    g_autofree Task *task = pushed;
+    task->run(task->data);
+}
+
+gpointer gst_task_pool_push(GstTaskPool *pool, GstTaskPoolFunction func, gpointer user_data, GError **error)
+{
+    Task *task = g_new(Task, 1);
+    *task = (Task){func, user_data};
+    __tsan_release(task);
+    return REAL(gst_task_pool_push)(pool, acquire_and_run, task, error);
+}
