@@ -6,6 +6,7 @@
  *   QUADS   source pixels across an item, in fours
  *   RAGGED  whether a row may end inside an item */
 #include "common/border.h"
+#include "common/halo.h"
 #include "filter/byte-average-args.h"
 
 #define CHANNELS CHANNELS_OF(src)
@@ -22,9 +23,7 @@
 INLINE void load_row(const image in, int x, int y, int rule, uint words[ROW_WORDS])
 {
     const global uchar *at = in.bytes + (max(mirror_index(rule, y, in.height), 0) * in.stride + x);
-    read_words(x ? at - QUAD_BYTES : at, QUAD_BYTES, in.alignment, words);
-    read_words(at, SOURCE_BYTES, in.alignment, words + CHANNELS);
-    read_words(at + SOURCE_BYTES, QUAD_BYTES, in.alignment, words + ROW_WORDS - CHANNELS);
+    read_words_with_halo(at, x == 0, SOURCE_BYTES, QUAD_BYTES, in.alignment, words);
 }
 
 /* One channel of a quad. Neighbouring channels share the first step. */

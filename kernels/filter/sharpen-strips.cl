@@ -1,6 +1,7 @@
 /* A small unsharp mask of bytes, for a GPU. An item takes a strip of LANES pixels across, blurs each row of
  * it, and carries the results down in registers. Rows are whole strips. */
 #include "common/border.h"
+#include "common/halo.h"
 #include "filter/unsharp.h"
 
 #define CHANNELS CHANNELS_OF(src)
@@ -14,9 +15,7 @@ INLINE void load_row(const image in, int x, int y, uint words[ROW_WORDS])
 {
     const global uchar *at =
         pixel_address(in, x, max(mirror_index(CLIMG_BORDER_REFLECT_101, y, in.height), 0));
-    read_words(x ? at - HALO * CHANNELS : at, HALO * CHANNELS, in.alignment, words);
-    read_words(at, LANES * CHANNELS, in.alignment, words + CHANNELS);
-    read_words(at + LANES * CHANNELS, HALO * CHANNELS, in.alignment, words + ROW_WORDS - CHANNELS);
+    read_words_with_halo(at, x == 0, LANES * CHANNELS, HALO * CHANNELS, in.alignment, words);
 }
 
 /* `pixel` counts from the strip's first. */
@@ -63,8 +62,8 @@ INLINE void store_row(const image out, int x, int y, pixels results)
     UNROLLED_FOR (i, LANES * CHANNELS)
         bytes[i] = as_uint(LANE(float, results.channel[i % CHANNELS], i / CHANNELS) + ROUNDING_BIAS);
     UNROLLED_FOR (i, LANES * CHANNELS / 4)
-        words[i] = pick_bytes(pick_bytes(bytes[4 * i], bytes[4 * i + 1], 0x40),
-                              pick_bytes(bytes[4 * i + 2], bytes[4 * i + 3], 0x40), 0x5410);
+        words[i] = pick_bytes(pick_bytes(bytes[4 * i], bytes[4 * i + 1], LOW_BYTES),
+                              pick_bytes(bytes[4 * i + 2], bytes[4 * i + 3], LOW_BYTES), LOW_HALVES);
     if (y < out.height)
         write_words(pixel_address(out, x, y), LANES * CHANNELS, out.alignment, words);
 }

@@ -1,6 +1,7 @@
 /* Linear resizing of bytes to exactly twice the size, as from 1080p to 4K, for a GPU. Each square of four
  * samples gives the four outputs that lie between them, by one dot product each. Rows are whole runs. */
 #include "common/bytes.h"
+#include "common/halo.h"
 #include "common/image.h"
 
 #define CHANNELS CHANNELS_OF(src)
@@ -10,10 +11,7 @@
 
 INLINE void load_row(const image in, int x, int y, uint words[ROW_WORDS])
 {
-    const global uchar *at = pixel_address(in, x, y);
-    read_words(x ? at - 4 : at, 4, in.alignment, words);
-    read_words(at, 4 * RUN_WORDS, in.alignment, words + 1);
-    read_words(at + 4 * RUN_WORDS, 4, in.alignment, words + 1 + RUN_WORDS);
+    read_words_with_halo(pixel_address(in, x, y), x == 0, 4 * RUN_WORDS, 4, in.alignment, words);
 }
 
 /* The upper and lower samples of pixel `left`, and then of `right`. Both count from the run's first. */
