@@ -86,8 +86,10 @@ static bool is_classed_as(GstElement *element, const char *word)
 
 static bool has_work_on_host(GstElement *element, bool may_convert)
 {
-    return GST_IS_VIDEO_FILTER(element) ? may_convert || !is_classed_as(element, "Converter")
-                                        : is_classed_as(element, "Deinterlace");
+    if (!GST_IS_VIDEO_FILTER(element))
+        return is_classed_as(element, "Deinterlace");
+    /* In GStreamer 1.28, videoscale is classed only as a scaler. */
+    return may_convert || !(is_classed_as(element, "Converter") || is_classed_as(element, "Scaler"));
 }
 
 /* videocrop, videoscale, deinterlace and their like pass on an offer of any memory, though they cannot work

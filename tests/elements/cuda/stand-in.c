@@ -83,6 +83,7 @@ DRIVER(cuDeviceGetName, (char *name, int size, CUdevice device), g_strlcpy(name,
 DRIVER(cuDeviceGetAttribute, (int *value, int attribute, CUdevice device), *value = 256)
 DRIVER(cuDeviceCanAccessPeer, (int *can, CUdevice device, CUdevice peer), *can = false)
 DRIVER(cuDeviceGetUuid_v2, (CUuuid *own, CUdevice device), *own = uuid; own->bytes[0] += cuda_stand_in.is_other_gpu)
+DRIVER(cuDeviceGetUuid, (CUuuid *own, CUdevice device), return cuDeviceGetUuid_v2(own, device))
 
 DRIVER(cuDevicePrimaryCtxRetain, (CUcontext *context, CUdevice device), *context = &cuda_stand_in)
 DRIVER(cuDevicePrimaryCtxRelease_v2, (CUdevice device))
@@ -93,11 +94,15 @@ DRIVER(cuCtxPopCurrent_v2, (CUcontext *context), IN_CONTEXT; thread.depth--; if 
 DRIVER(cuCtxGetCurrent, (CUcontext *context), *context = thread.depth ? thread.stack[thread.depth - 1] : NULL)
 DRIVER(cuCtxGetDevice, (CUdevice *device), IN_CONTEXT; *device = 0)
 
+DRIVER(cuStreamCreate, (CUstream *stream, unsigned flags), IN_CONTEXT; *stream = cuda_stand_in.newest_stream = g_malloc(1))
+DRIVER(cuStreamDestroy_v2, (CUstream stream), g_free(stream))
+DRIVER(cuStreamDestroy, (CUstream stream), g_free(stream))
 DRIVER(cuCtxSynchronize, (void), IN_CONTEXT; while (advance()) {})
 DRIVER(cuStreamSynchronize, (CUstream stream), return cuCtxSynchronize())
 DRIVER(cuStreamQuery, (CUstream stream), IN_CONTEXT; if (advance()) return CUDA_ERROR_NOT_READY)
 DRIVER(cuMemcpy2D_v2, (const CUDA_MEMCPY2D *copy), IN_CONTEXT; copy_rows(copy))
-DRIVER(cuMemcpy2DAsync_v2, (const CUDA_MEMCPY2D *copy, CUstream stream), IN_CONTEXT; thread.queued[thread.queued_count++] = *copy)
+DRIVER(cuMemcpy2DAsync_v2, (const CUDA_MEMCPY2D *copy, CUstream stream), IN_CONTEXT; thread.queued[thread.queued_count++] = *copy;
+       if (stream && stream == cuda_stand_in.newest_stream) g_atomic_int_inc(&cuda_stand_in.copies_on_newest_stream))
 
 DRIVER(cuMemAllocHost_v2, (void **host, unsigned size), *host = g_malloc0(size))
 DRIVER(cuMemFreeHost, (void *host), g_free(host))
@@ -124,8 +129,8 @@ DRIVER(cuMemSetAccess, (CUdeviceptr address, size_t size, const CUmemAccessDesc 
 
 /* GStreamer loads these, and the tests never reach them. */
 #define UNUSED(name) DRIVER(name, (void), return NOT_SUPPORTED)
-UNUSED(cuCtxEnablePeerAccess) UNUSED(cuCtxDisablePeerAccess) UNUSED(cuMemAlloc_v2) UNUSED(cuStreamCreate)
-UNUSED(cuStreamDestroy) UNUSED(cuStreamDestroy_v2) UNUSED(cuModuleLoadData) UNUSED(cuModuleUnload)
+UNUSED(cuCtxEnablePeerAccess) UNUSED(cuCtxDisablePeerAccess) UNUSED(cuMemAlloc_v2)
+UNUSED(cuModuleLoadData) UNUSED(cuModuleUnload)
 UNUSED(cuModuleGetFunction) UNUSED(cuLaunchKernel) UNUSED(cuTexObjectCreate) UNUSED(cuTexObjectDestroy)
 UNUSED(cuGraphicsMapResources) UNUSED(cuGraphicsUnmapResources) UNUSED(cuGraphicsResourceSetMapFlags_v2)
 UNUSED(cuGraphicsSubResourceGetMappedArray) UNUSED(cuGraphicsResourceGetMappedPointer_v2)
@@ -137,6 +142,9 @@ UNUSED(cuMemcpyDtoD_v2) UNUSED(cuMemcpyDtoDAsync_v2) UNUSED(cuMemcpyDtoH_v2) UNU
 UNUSED(cuMemcpyHtoD_v2) UNUSED(cuMemcpyHtoDAsync_v2) UNUSED(cuMemsetD2D8_v2) UNUSED(cuMemsetD2D8Async)
 UNUSED(cuMemsetD2D16_v2) UNUSED(cuMemsetD2D16Async) UNUSED(cuMemsetD2D32_v2) UNUSED(cuMemsetD2D32Async)
 UNUSED(cuGraphicsEGLRegisterImage) UNUSED(cuGraphicsResourceGetMappedEglFrame)
+UNUSED(cuImportExternalMemory) UNUSED(cuDestroyExternalMemory) UNUSED(cuExternalMemoryGetMappedBuffer)
+UNUSED(cuExternalMemoryGetMappedMipmappedArray) UNUSED(cuImportExternalSemaphore) UNUSED(cuDestroyExternalSemaphore)
+UNUSED(cuSignalExternalSemaphoresAsync) UNUSED(cuWaitExternalSemaphoresAsync)
 /* clang-format on */
 
 #define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))

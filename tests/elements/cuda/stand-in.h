@@ -10,9 +10,11 @@
 typedef struct {
     const char *failing; /* the name of a function that is to fail */
     bool is_other_gpu;   /* than the OpenCL device */
-    int shared_blocks;   /* that are mapped now; atomic, as are the next two */
+    int shared_blocks;   /* that are mapped now; atomic, as are the next three */
     int device_copies;   /* with no host memory on either side */
     int host_copies;
+    int copies_on_newest_stream;
+    void *newest_stream;
 } CudaStandIn;
 
 extern CudaStandIn cuda_stand_in;

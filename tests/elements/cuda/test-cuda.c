@@ -1,6 +1,7 @@
 /* CUDA memory in the library and the elements, with GStreamer's own CUDA library over a stand-in driver. */
 #include "stand-in.h"
 #include "support/filters.h"
+#include <dlfcn.h>
 #include <gst/climg/memory.h>
 
 #define IN_CUDA "capsfilter caps=\"video/x-raw(memory:CUDAMemory)\""
@@ -152,6 +153,45 @@ GST_START_TEST(frames_cross_in_both_directions_on_the_device)
     fail_unless_equals_int(device_counter(CLIMG_COUNTER_DOWNLOADS), 12);
 }
 GST_END_TEST
+
+#if GST_CHECK_VERSION(1, 24, 0)
+/* A frame as a decoder of this version makes it, with a stream of its own. */
+static GstBuffer *buffer_with_a_stream(GstCaps *caps)
+{
+    void *library = dlopen("libgstcuda-1.0.so.0", RTLD_NOW);
+    GstObject *(*new_context)(guint) = dlsym(library, "gst_cuda_context_new");
+    GstMiniObject *(*new_stream)(GstObject *) = dlsym(library, "gst_cuda_stream_new");
+    GstBufferPool *(*new_pool)(GstObject *) = dlsym(library, "gst_cuda_buffer_pool_new");
+    void (*set_stream)(GstStructure *, GstMiniObject *) =
+        dlsym(library, "gst_buffer_pool_config_set_cuda_stream");
+
+    g_autoptr(GstObject) context = new_context(0);
+    g_autoptr(GstBufferPool) pool = new_pool(context);
+    GstStructure *config = gst_buffer_pool_get_config(pool);
+    gst_buffer_pool_config_set_params(config, caps, 0, 0, 0);
+    gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+    GstMiniObject *stream = new_stream(context);
+    set_stream(config, stream);
+    gst_mini_object_unref(stream);
+    GstBuffer *buffer = NULL;
+    fail_unless(gst_buffer_pool_set_config(pool, config) && gst_buffer_pool_set_active(pool, TRUE) &&
+                gst_buffer_pool_acquire_buffer(pool, &buffer, NULL) == GST_FLOW_OK);
+    return buffer;
+}
+
+/* On any other stream, the copy could overtake the decoder's work. */
+GST_START_TEST(a_frame_is_copied_on_the_stream_that_it_names)
+{
+    g_autoptr(Rig) rig = rig_new(FLIP, NULL);
+    g_autoptr(GstCaps) caps = gst_caps_make_writable(picture_caps("RGBA", WIDTH, HEIGHT));
+    gst_caps_set_features_simple(caps, gst_caps_features_from_string("memory:CUDAMemory"));
+    fail_unless(gst_pad_peer_query_accept_caps(rig->harness->srcpad, caps));
+    gst_buffer_unref(rig_transform(rig, caps, buffer_with_a_stream(caps)));
+    fail_unless_equals_int(cuda_stand_in.device_copies, 1);
+    fail_unless_equals_int(cuda_stand_in.copies_on_newest_stream, 1);
+}
+GST_END_TEST
+#endif
 
 /* What lies downstream of a CUDA producer, and whether its frames must end in CUDA memory. */
 static const struct {
@@ -377,6 +417,9 @@ static Suite *cuda_suite(void)
 
     tcase = suite_add_case(suite, "elements");
     tcase_add_table_test(tcase, frames_cross_in_both_directions_on_the_device, formats);
+#if GST_CHECK_VERSION(1, 24, 0)
+    tcase_add_test(tcase, a_frame_is_copied_on_the_stream_that_it_names);
+#endif
     tcase_add_table_test(tcase, the_output_is_in_the_memory_that_downstream_names, endings);
     tcase_add_table_test(tcase, cuda_memory_is_not_offered_through_work_on_the_host, offers);
     tcase_add_test(tcase, our_elements_keep_to_our_memory);
