@@ -11,6 +11,9 @@ from benchmarks.operations import Array
 from benchmarks.results import PipelineResult
 
 SIZE = (1920, 1080)
+# The source and the parser each allocate a frame. In some runs glibc would return both to the system every time, and
+# the page faults would cost more than the element.
+KEEP_HEAP = {"MALLOC_TRIM_THRESHOLD_": "1000000000", "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 
 @dataclass
@@ -27,7 +30,7 @@ class Clip:
         parser = f"rawvideoparse {self.parser_options} width={SIZE[0]} height={SIZE[1]}"
         bench = "clbench warmup=4 silent=true location={report}"
         description = f"multifilesrc location=clip.yuv ! {parser} ! {element} ! queue ! {bench} ! fakesink"
-        (report,) = reports(description, 1, folder, 3)
+        (report,) = reports(description, 1, folder, 3, **KEEP_HEAP)
         return PipelineResult(name, description, report["fps"], report["cpu_percent"])
 
     def time_ffmpeg(self, passes: list[str], frames: int, name: str, folder: Path) -> PipelineResult:

@@ -43,12 +43,12 @@ def launch(description: str, folder: Path, play_seconds: float | None = None, **
         raise PipelineError(complaints[0] if complaints else f"gst-launch-1.0 ended with {process.returncode}")
 
 
-def reports(stream: str, count: int, folder: Path, seconds: float) -> list[dict[str, Any]]:
+def reports(stream: str, count: int, folder: Path, seconds: float, **variables: str) -> list[dict[str, Any]]:
     """Plays `count` copies of a stream in one process. `{report}` stands for each one's report file."""
     paths = [folder / f"report{index}.json" for index in range(count)]
     for path in paths:
         path.unlink(missing_ok=True)
-    launch(" ".join(stream.format(report=path.name) for path in paths), folder, seconds)
+    launch(" ".join(stream.format(report=path.name) for path in paths), folder, seconds, **variables)
     if not all(path.exists() for path in paths):
         raise PipelineError("clbench wrote no report")
     return [json.loads(path.read_text()) for path in paths]
