@@ -145,14 +145,14 @@ UNUSED(cuGraphicsEGLRegisterImage) UNUSED(cuGraphicsResourceGetMappedEglFrame)
 UNUSED(cuImportExternalMemory) UNUSED(cuDestroyExternalMemory) UNUSED(cuExternalMemoryGetMappedBuffer)
 UNUSED(cuExternalMemoryGetMappedMipmappedArray) UNUSED(cuImportExternalSemaphore) UNUSED(cuDestroyExternalSemaphore)
 UNUSED(cuSignalExternalSemaphoresAsync) UNUSED(cuWaitExternalSemaphoresAsync)
+
+static const char extensions[] = "cl_khr_device_uuid cl_khr_external_memory_opaque_fd";
 /* clang-format on */
 
 #define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
 
-                                                                    cl_int
-    clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t size, void *value, size_t *size_needed)
+cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, size_t size, void *value, size_t *size_needed)
 {
-    static const char extensions[] = "cl_khr_device_uuid cl_khr_external_memory_opaque_fd";
     if (name == CL_DEVICE_HOST_UNIFIED_MEMORY) {
         *(cl_bool *)value = CL_FALSE;
         return CL_SUCCESS;
