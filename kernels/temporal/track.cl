@@ -195,6 +195,9 @@ KERNEL track(IMAGE_ARG(from), IMAGE_ARG(to), IMAGE_ARG(points), IMAGE_ARG(tracks
     }
 
     const bool is_found = has_texture && is_within(second, estimate, 0.5f);
+    /* Every item has read the old estimate. SYNC_GROUP() orders only local memory. */
+    if (GROUP_SIZE > 1)
+        barrier(CLK_GLOBAL_MEM_FENCE);
     if (ITEM == 0)
         vstore4((float4)(starts_inside ? estimate / args.level_scale : given, is_found ? 1.0f : 0.0f,
                          is_found ? difference : 0.0f),
