@@ -219,3 +219,21 @@ def test_frame_color(rng, target, argb, planes):
         values = (ct.c_double * 4)()
         climg.frame_color(target.upload(target.noise(rng, (4, 4)), rng), index, argb, values)
         assert values[: len(want)] == want
+
+
+def test_v210_holds_the_samples_of_uyvy_three_to_a_word(rng):
+    planar = Format("Y42B", "10U")
+    for width, height in sizes(rng):
+        components = planar.noise(rng, (width, height))
+        words = Image(np.zeros((height, -(-width // 6) * 8, 1), np.uint16), depth="10U")
+        packed = frame("V210", [words], matrix=planar.matrix, range=planar.range, site=planar.site)
+        packed.planes[0].width = width
+        climg.convert_color(planar.upload(components, rng), packed)
+        stored = np.ascontiguousarray(words.read()[..., 0]).view("<u4")
+        samples = (stored[..., None] >> [0, 10, 20] & 1023).reshape(height, -1)
+
+        unpacked = planar.upload(planar.noise(rng, (width, height)), rng)
+        climg.convert_color(packed, unpacked)
+        for c, first, step in ("U", 0, 4), ("Y", 1, 2), ("V", 2, 4):
+            assert np.array_equal(samples[:, first::step][:, : components[c].shape[1]], components[c])
+            assert np.array_equal(planar.download(unpacked)[c], components[c])

@@ -115,3 +115,13 @@ def test_mistakes_are_refused(rng):
     with pytest.raises(Error, match="were measured"):
         climg.measurement_read(measurement, "mean", [0] * 4)
     climg.measurement_free(measurement)
+
+
+@pytest.mark.parametrize("type_name", ["8UC1", "16SC1", "32FC1"])
+def test_extremes_are_found_where_they_first_occur(rng, type_name):
+    for size in sizes(rng):
+        source = noise(rng, *size, type_name)
+        least, greatest = climg.struct("ClimgExtreme"), climg.struct("ClimgExtreme")
+        climg.find_extremes(Image(source, rng), least, greatest)
+        for got, index in (least, source.argmin()), (greatest, source.argmax()):
+            assert (got.value, got.y, got.x) == (source.flat[index], *divmod(index, size[0]))

@@ -103,7 +103,8 @@ oclgrind() {
     CLIMG_GPU_SHAPES=$shapes G_MESSAGES_DEBUG=climg \
       command oclgrind --data-races --check-api --local-mem-size 32768 --constant-mem-size 65536 --num-threads 1 \
       --max-errors 1000000 --build-options "$options" \
-      python -m pytest -q -n auto --max-worker-restart 100 -p under_oclgrind -k "$filter" "$root/tests/conformance"
+      python -m pytest -q -n auto --max-worker-restart 100 -p under_oclgrind -k "$filter" "$root/tests/conformance" ||
+      status=1
   done
   [[ $filter ]] || python -m under_oclgrind "$CLIMG_KERNEL_LIST"
 }

@@ -31,6 +31,8 @@ HARMLESS = [
     r"\d+ warnings? generated\.",  # the compiler's count of those that -w hides
     # VkFFT works in place, with only a barrier on local memory between its reads and its writes.
     r"Read-write data race at global .*\n\tKernel: VkFFT_main\n(\t.*\n)*",
+    # The word only falls, so a stale look at it costs an atomic operation and nothing else.
+    r"Read-write data race at global .*\n\tKernel: climg__find_places\n(\t.*\n)*",
     # An unaligned run is read in whole words. In place those hold a neighbour's bytes too, which are shifted away.
     rf"Read-write data race at global .*\n.*\n\t\n({WORD_LOAD}{NARROW_STORE}|{NARROW_STORE}{WORD_LOAD})",
 ]
@@ -60,6 +62,9 @@ ONE_SHAPE = {
     ("filter-2d-spectral.cl", "filter_2d_spectral"): "CPU",
     ("median-bytes.cl", "median_along_rows"): "CPU",
     ("median-bytes.cl", "median_down_columns"): "GPU",
+    ("pyr-up.cl", "stretch_bands"): "CPU",
+    ("pyr-up.cl", "stretch_direct"): "neither",
+    ("pyr-up.cl", "stretch_tiles"): "GPU",
     ("resize.cl", "stretch_bands"): "CPU",
     ("resize.cl", "stretch_direct"): "GPU",
     ("resize.cl", "stretch_tiles"): "GPU",
@@ -114,13 +119,15 @@ def without_complaints(capfd: pytest.CaptureFixture[str]) -> Iterator[None]:
 def kernel_names(path: Path) -> list[str]:
     """With those in the headers that it includes."""
     text = path.read_text()
-    headers = [KERNELS / name for name in re.findall(r'(?m)^#include "(?!common/)(.*)"', text)]
+    headers = [KERNELS / name for name in re.findall(r'(?m)^#include "(?!common/)(.*\.h)"', text)]
     own = re.findall(r"(?m)^(?:KERNEL|PART) (\w+)", text)
     return own + [name for header in headers for name in kernel_names(header)]
 
 
 def main() -> int:
-    built = {tuple(line.split()) for line in Path(sys.argv[1]).read_text().splitlines()}
+    # A user's program is logged under the name that its test gives it.
+    lines = Path(sys.argv[1]).read_text().replace("mine.cl", "program.cl").splitlines()
+    built = {tuple(line.split()) for line in lines}
     missing = [
         f"{path.relative_to(KERNELS)} {name} was never run in its {shape} shape"
         for path in sorted(KERNELS.glob("*/*.cl"))
