@@ -1,10 +1,12 @@
 """Runs every example, and checks what it makes. Test pictures stand in for cameras, and files for screens."""
 
 import contextlib
+import os
 import re
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -29,6 +31,15 @@ def needs_typelib(name):
 
 def launch(description):
     return run("gst-launch-1.0", "-q", *description.split(), "!", "fdsink", "sync=false")
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def split(data, size):
@@ -58,11 +69,8 @@ class Examples(unittest.TestCase):
     @contextlib.contextmanager
     def rtsp_server(self):
         command = [sys.executable, Path(__file__).with_name("rtsp_server.py"), self.folder / "received"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-            try:
-                yield f"rtsp://127.0.0.1:{int(server.stdout.readline())}"
-            finally:
-                server.terminate()
+        with running(*command, stdout=subprocess.PIPE) as server:
+            yield f"rtsp://127.0.0.1:{int(server.stdout.readline())}"
 
     def test_library(self):
         header, pixels = run(BUILD / "examples/library").split(b"\n", 1)
@@ -157,7 +165,11 @@ class Examples(unittest.TestCase):
     @needs_element("avdec_h264")
     def test_rtsp_in(self):
         with self.rtsp_server() as url:
-            run(EXAMPLES / "recipes/rtsp-in.sh", f"{url}/camera", self.output)
+            try:
+                run(EXAMPLES / "recipes/rtsp-in.sh", f"{url}/camera", self.output)
+            except AssertionError as failure:
+                # While it stops, rtspsrc sometimes cancels its own PAUSE request. The recording must still open.
+                self.assertRegex(str(failure), r"gst_rtspsrc_pause .*\nCould not send message")
         self.assert_luma(self.decoded(64, 48), 81)
 
     @needs_typelib("GstRtspServer")
@@ -165,14 +177,19 @@ class Examples(unittest.TestCase):
     @needs_element("x264enc")
     @needs_element("avdec_h264")
     def test_rtsp_out(self):
-        with self.rtsp_server() as url:
-            try:
-                run(EXAMPLES / "recipes/rtsp-out.sh", f"{url}/upload", CAMERA=camera("red", 64, 48, 60))
-            except AssertionError as failure:
-                # rtspclientsink sometimes loses the connection as it takes its leave. The frames must still arrive.
-                self.assertIn("Could not send message. (Received end-of-file)", str(failure))
-                self.assertEqual((self.folder / "received").stat().st_size, 60 * 64 * 72)
-        self.assert_luma(split((self.folder / "received").read_bytes(), 64 * 72), 81)
+        received, wanted = self.folder / "received", 30 * 64 * 72
+        # A camera never ends. At the end of a stream rtspclientsink sometimes hangs, with stock elements before it too.
+        endless = os.environ | {"CAMERA": camera("red", 64, 48, frames=-1)}
+        with (
+            self.rtsp_server() as url,
+            running(EXAMPLES / "recipes/rtsp-out.sh", f"{url}/upload", env=endless) as sender,
+        ):
+            deadline = time.monotonic() + 600
+            while not received.exists() or received.stat().st_size < wanted:
+                self.assertIsNone(sender.poll(), "the upload ended")
+                self.assertLess(time.monotonic(), deadline, "too few frames arrived")
+                time.sleep(0.1)
+        self.assert_luma(split(received.read_bytes()[:wanted], 64 * 72), 81)
 
 
 if __name__ == "__main__":
