@@ -9,13 +9,29 @@
 
 #define WARM_UP 8 /* frames, which fill the pool */
 
+/* What stands between cltestsrc, which makes no Bayer frames, and the filter. */
+static char *describe_input(const Filter *filter, int width, int height)
+{
+    const char *format = filter_one_plane_format(filter);
+    if (g_str_equal(picture_media_type(format), "video/x-bayer"))
+        return g_strdup_printf(
+            "video/x-raw,format=GRAY8,width=%d,height=%d ! capssetter join=false replace=true "
+            "caps=video/x-bayer,format=%s,width=%d,height=%d,framerate=30/1",
+            width, height, format, width, height);
+    return g_strdup_printf("video/x-raw,format=%s%s,width=%d,height=%d", format,
+                           filter->tags ? filter->tags : "", width, height);
+}
+
 static double seconds_a_frame(const Filter *filter, int width, int height, int frames)
 {
-    g_autoptr(GstElement) pipeline = pipeline_new(
-        "cltestsrc memory=device num-buffers=%d ! video/x-raw,format=%s,width=%d,height=%d ! %s ! "
-        "video/x-raw,%s ! clbench mode=device warmup=%d interval=0 silent=true ! fakesink",
-        WARM_UP + frames, filter_one_plane_format(filter), width, height, filter->description,
-        filter->output ? filter->output : "framerate=30/1", WARM_UP);
+    if (g_str_equal(filter->name, "clremap")) /* whose output has the size of its map */
+        scratch_write_shift_map("first.npy", width, height, 0.25F, -0.5F);
+    g_autofree char *input = describe_input(filter, width, height);
+    g_autoptr(GstElement) pipeline =
+        pipeline_new("cltestsrc memory=device num-buffers=%d ! %s ! %s ! "
+                     "video/x-raw,%s ! clbench mode=device warmup=%d interval=0 silent=true ! fakesink",
+                     WARM_UP + frames, input, filter->description,
+                     filter->output ? filter->output : "framerate=30/1", WARM_UP);
     g_autoptr(GPtrArray) messages = pipeline_finish(pipeline);
     double fps;
     fail_unless(gst_structure_get_double(messages->pdata[messages->len - 1], "fps", &fps));
