@@ -48,13 +48,20 @@ INLINE uint pick_bytes(uint low, uint high, const uint choice)
  * `high`. */
 #define CHOOSE(a, b, c, d) ((a) | (b) << 4 | (c) << 8 | (d) << 12)
 #define LOW_HALVES 0x5410
-#define LOW_BYTES 0x40 /* in the low half of the result */
 /* A byte of `low`, under three of a `high` that is 0. */
 #define ONE_BYTE(byte) CHOOSE(byte, 4, 4, 4)
 #define FOUR_BYTES_FROM(first) CHOOSE(first, (first) + 1, (first) + 2, (first) + 3)
 /* Two neighbouring channels, from byte `first`, of two neighbouring pixels: the first channel of each, and
  * then the second. */
 #define CHANNELS_OF_NEIGHBOURS(first, channels) (0x1100 + 0x1111 * (first) + 0x1010 * (channels))
+
+/* The same byte of each of four words. */
+INLINE uint pack_byte_of_each(const uint words[4], const int byte)
+{
+    const uint choice = CHOOSE(byte, 4 + byte, 0, 0);
+    return pick_bytes(pick_bytes(words[0], words[1], choice), pick_bytes(words[2], words[3], choice),
+                      LOW_HALVES);
+}
 
 /* The bits of 2^23 plus one byte of the word. */
 INLINE uint byte_as_biased_float(uint word, const int byte)

@@ -32,8 +32,7 @@ INLINE void store_block_bits(const image im, int x, int y, const vuint bits[ROWS
         UNROLLED_FOR (k, 4 / sample_bytes(im))
             lanes[k] = LANE(uint, *bits, i * 4 / sample_bytes(im) + k);
         if (sample_bytes(im) == 1)
-            words[i] = pick_bytes(pick_bytes(lanes[0], lanes[1], LOW_BYTES),
-                                  pick_bytes(lanes[2], lanes[3], LOW_BYTES), LOW_HALVES);
+            words[i] = pack_byte_of_each(lanes, 0);
         else
             words[i] = sample_bytes(im) == 2 ? pick_bytes(lanes[0], lanes[1], LOW_HALVES) : lanes[0];
     }

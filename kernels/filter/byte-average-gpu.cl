@@ -85,11 +85,11 @@ INLINE void filter_across(const uint *words, bool first, int left, int rule, con
 
 INLINE void store_row(const image out, int x, int y, const float *sums)
 {
-    uint words[OUTPUTS / 4];
-    UNROLLED_FOR (i, OUTPUTS / 4) {
-        const uint4 bits = as_uint4(vload4(i, sums));
-        words[i] = pick_bytes(pick_bytes(bits.x, bits.y, 0x51), pick_bytes(bits.z, bits.w, 0x51), 0x5410);
-    }
+    uint bits[OUTPUTS], words[OUTPUTS / 4];
+    UNROLLED_FOR (i, OUTPUTS)
+        bits[i] = as_uint(sums[i]);
+    UNROLLED_FOR (i, OUTPUTS / 4)
+        words[i] = pack_byte_of_each(bits + 4 * i, 1);
     global uchar *at = out.bytes + (y * out.stride + x);
     if (y < out.height && (!RAGGED || x + OUTPUTS <= row_samples(out)))
         write_words(at, OUTPUTS, out.alignment, words);

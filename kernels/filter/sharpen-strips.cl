@@ -62,8 +62,7 @@ INLINE void store_row(const image out, int x, int y, pixels results)
     UNROLLED_FOR (i, LANES * CHANNELS)
         bytes[i] = as_uint(LANE(float, results.channel[i % CHANNELS], i / CHANNELS) + ROUNDING_BIAS);
     UNROLLED_FOR (i, LANES * CHANNELS / 4)
-        words[i] = pick_bytes(pick_bytes(bytes[4 * i], bytes[4 * i + 1], LOW_BYTES),
-                              pick_bytes(bytes[4 * i + 2], bytes[4 * i + 3], LOW_BYTES), LOW_HALVES);
+        words[i] = pack_byte_of_each(bytes + 4 * i, 0);
     if (y < out.height)
         write_words(pixel_address(out, x, y), LANES * CHANNELS, out.alignment, words);
 }

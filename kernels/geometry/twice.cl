@@ -56,9 +56,7 @@ PART twice(const int2 tile_index, IMAGE_ARG(src), IMAGE_ARG(dst))
                                              squares[(pixel + 1) / 2][i % CHANNELS]);
             }
             UNROLLED_FOR (i, 2 * RUN_WORDS)
-                words[i] =
-                    pick_bytes(pick_bytes(sums[4 * i], sums[4 * i + 1], CHOOSE(1, 5, 0, 0)),
-                               pick_bytes(sums[4 * i + 2], sums[4 * i + 3], CHOOSE(1, 5, 0, 0)), LOW_HALVES);
+                words[i] = pack_byte_of_each(sums + 4 * i, 1);
             const int row = 2 * y - 1 + is_lower;
             if (row >= 0 && row < out.height)
                 write_words(pixel_address(out, 2 * x, row), 8 * RUN_WORDS, out.alignment, words);
