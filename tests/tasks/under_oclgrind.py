@@ -32,7 +32,7 @@ HARMLESS = [
     # VkFFT works in place, with only a barrier on local memory between its reads and its writes.
     r"Read-write data race at global .*\n\tKernel: VkFFT_main\n(\t.*\n)*",
     # The word only falls, so a stale look at it costs an atomic operation and nothing else.
-    r"Read-write data race at global .*\n\tKernel: climg__find_places\n(\t.*\n)*",
+    r"Read-write data race at global .*\n\tKernel: climg__find_places\n(?=(\t.*\n)*\t .*atomic_min)(\t.*\n)*",
     # An unaligned run is read in whole words. In place those hold a neighbour's bytes too, which are shifted away.
     rf"Read-write data race at global .*\n.*\n\t\n({WORD_LOAD}{NARROW_STORE}|{NARROW_STORE}{WORD_LOAD})",
 ]
